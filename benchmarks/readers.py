@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.timing import RAILWEAR, Options, Row, command, cpu_time
 from railwear.profiles import load_profile
-from railwear.tables import write_table
+from railwear.files.tables import write_table
 from railwear.track.routes import read_routes
 
 _CURVE_SPACING_M = 1000

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from benchmarks.timing import ROOT, Options, Row, cpu_time
-from railwear.compiled import entry_point
+from railwear.kernels.compiled import entry_point
 from railwear.contact.records import Contact, patch_of
 from railwear.contact.single import lower_wheel
 from railwear.contact.solver import solve_wheels
 from railwear.dynamics.setup import Rig, start_run
-from railwear.inputs import read_yaml
+from railwear.files.settings import read_yaml
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.settings import AlignmentSimulation
 from railwear.studies.alignment.simulation import WearSimulator, curve_stretch

@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.readers import curve_table
 from benchmarks.timing import RAILWEAR, ROOT, Options, Row, command
-from railwear.inputs import read_yaml
-from railwear.tables import write_table
+from railwear.files.settings import read_yaml
+from railwear.files.tables import write_table
 
 _RUN = (RAILWEAR, "run", "--cores", "2")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import yaml
 
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.measures import curve_measures
 from railwear.studies.alignment.settings import AlignmentSimulation

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from railwear.cli import app
 from railwear.errors import InputError
 from railwear.profiles import load_profile
-from railwear.tables import write_table
+from railwear.files.tables import write_table
 
 ROOT = Path(__file__).parents[2]
 USER_FILES = ROOT.parent / "shared" / "user_files"

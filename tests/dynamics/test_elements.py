@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from railwear.compiled import entry_point
+from railwear.kernels.compiled import entry_point
 from railwear.dynamics.elements import element_forces, start_elements
 from railwear.dynamics.nonlinear import tabulate
 from railwear.dynamics.records import SLIDER

@@ -11,7 +11,7 @@ from railwear.dynamics.elements import element_forces, slider_forces, start_elem
 from railwear.dynamics.multibody import YAW, Multibody, X, Y, Z
 from railwear.dynamics.nonlinear import NonlinearElements
 from railwear.errors import InputError
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.studies.case import Case, prepare_run
 from railwear.studies.stability import HUNTING_AMPLITUDE, residual_amplitude
 from railwear.vehicles import Vehicle, load_vehicle

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from railwear.fingerprint import source_hash
+from railwear.files.fingerprint import source_hash
 from railwear.studies import plan
 from railwear.studies.provenance import by_content
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from railwear.errors import InputError
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.studies.alignment.settings import AlignmentSimulation
 from railwear.studies.alignment.simulation import WearSimulator
 from railwear.studies.case import notes

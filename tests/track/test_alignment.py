@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from railwear.errors import InputError
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.track import Track, sample_alignment
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.signal import welch
 
 from railwear.errors import InputError
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.track import SPECTRA, Irregularity, generate_irregularity
 
 

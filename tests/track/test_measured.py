@@ -4,8 +4,8 @@ import pytest
 from railwear.dynamics.route import APPROACH, Path
 from railwear.dynamics.track_errors import rail_errors, track_errors
 from railwear.errors import InputError
-from railwear.inputs import validate
-from railwear.tables import write_table
+from railwear.files.settings import validate
+from railwear.files.tables import write_table
 from railwear.track import Track
 
 S = np.arange(0, 100, 0.25)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from railwear.contact.settings import Lubrication
 from railwear.dynamics.route import Path, tabulate_alignment
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.studies.case import Case, prepare_run
 from railwear.wear.bins import BIN, bin_count
 from railwear.wear.evolution import Evolution, StepSettings, Traffic

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.studies.case import Case, prepare_run
 from railwear.wear.cracks import Cracks, CrackSettings
 from railwear.wear.fatigue import FatigueSettings, make_fatigue, shakedown_index, t_gamma_damage

@@ -3,8 +3,8 @@ import shlex
 import yaml
 from snakemake.settings.types import DeploymentMethod
 
-from railwear.atomic import replacing
-from railwear.fingerprint import PACKAGE
+from railwear.files.atomic import replacing
+from railwear.files.fingerprint import PACKAGE
 
 
 def conda_environment():

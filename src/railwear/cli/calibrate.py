@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from railwear.cli.outputs import refuse_overwriting
-from railwear.text import printable
+from railwear.files.text import printable
 
 _POOR_FIT_PCT = 30
 
@@ -25,11 +25,11 @@ def calibrate(
 
     Example: railwear calibrate config/measured_template.csv
     """
-    from railwear.atomic import write_json
+    from railwear.files.atomic import write_json
     from railwear.studies.calibration.calibrate import calibrate as fit
     from railwear.studies.calibration.config import write_config
     from railwear.studies.config import PROJECT_CONFIG
-    from railwear.tables import write_table
+    from railwear.files.tables import write_table
 
     refuse_overwriting([measured, PROJECT_CONFIG], [out / "fit.csv", out / "config.yaml"])
     typer.echo("Simulating each curve once; each takes seconds and is kept.", err=True)

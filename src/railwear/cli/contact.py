@@ -32,7 +32,7 @@ def contact(
 
     Example: railwear contact S1002 60E1 --rail-inclination 1:40 --picture contact.png
     """
-    from railwear.inputs import validate
+    from railwear.files.settings import validate
     from railwear.studies.pairing import PairSettings, describe, pair, summarise
 
     given = {

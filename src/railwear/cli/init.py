@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from railwear.fingerprint import PACKAGE
+from railwear.files.fingerprint import PACKAGE
 
 _STARTING_FOLDERS = ("config", "workflow/profiles")
 
@@ -21,7 +21,7 @@ def init(folder: Annotated[Path, typer.Argument(help="The project's folder. File
 
     Example: railwear init demo && cd demo && railwear run
     """
-    from railwear.atomic import replacing
+    from railwear.files.atomic import replacing
 
     root = workflow_folder()
     for source in sorted(path for name in _STARTING_FOLDERS for path in (root / name).rglob("*") if path.is_file()):

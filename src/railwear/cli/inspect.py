@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from railwear.errors import InputError
-from railwear.text import printable
+from railwear.files.text import printable
 
 _Found = tuple[dict[str, Any], Callable[[Path], None]]
 """What a file holds, and a function that draws it."""
@@ -39,7 +39,7 @@ def _read(file: Path) -> _Found:
     """Any kind may come as a table, so each reader has its turn. The first that knows the table explains a fault."""
     from railwear.profiles import is_profile_file
     from railwear.profiles.recognition import NotAProfileError
-    from railwear.tables import NoHeaderError
+    from railwear.files.tables import NoHeaderError
 
     if is_profile_file(file):
         return _profile(file)

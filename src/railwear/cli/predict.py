@@ -8,7 +8,7 @@ import typer
 
 from railwear.cli.outputs import refuse_overwriting
 from railwear.errors import InputError
-from railwear.text import printable
+from railwear.files.text import printable
 
 _MOST_ROWS_SHOWN = 40
 _SHOWN = {
@@ -44,10 +44,10 @@ def predict(
 
     Example: railwear predict config/route_template.csv --out results/predict
     """
-    from railwear.inputs import validate
+    from railwear.files.settings import validate
     from railwear.report.route_wear import draw_route_wear
     from railwear.studies.alignment.screening import predict_wear
-    from railwear.tables import write_table
+    from railwear.files.tables import write_table
     from railwear.track.routes import CantChoice
 
     curves_file, routes_file = out / "curves.csv", out / "routes.csv"

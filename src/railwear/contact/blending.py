@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.records import RAIL, Contact
 from railwear.contact.surfaces import rail_surfaces
-from railwear.lanes import WIDTH, load, store
-from railwear.layout import aligned_zeros
+from railwear.kernels.lanes import WIDTH, load, store
+from railwear.kernels.layout import aligned_zeros
 from railwear.profiles import Profile
 
 _STEPS_PER_REFRESH = 16  # only the height near the wheel changes fast enough to be blended at every step

@@ -1,8 +1,8 @@
 """What a wheel's motion does at its patches: their load, creepages and friction."""
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.strips import load_patch
-from railwear.lanes import exp, maximum, minimum, sqrt
+from railwear.kernels.lanes import exp, maximum, minimum, sqrt
 
 HYSTERESIS = 1.5
 """s/m. Normal force = elastic force * (1 + this * closing speed), after Hunt and Crossley (1975).

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 from scipy.special import ellipe, ellipk
 
-from railwear.compiled import kernel
-from railwear.lanes import Lanes, interpolate, sqrt
+from railwear.kernels.compiled import kernel
+from railwear.kernels.lanes import Lanes, interpolate, sqrt
 
 SHEAR_MODULUS = 82e9
 """Pa, both bodies; with POISSON, the wheel and rail steel of the Manchester contact benchmark."""

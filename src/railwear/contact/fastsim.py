@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.elasticity import CONTACT_MODULUS, SHEAR_MODULUS, flexibilities
 from railwear.contact.records import Contact, patch_of
-from railwear.lanes import WIDTH, Lanes, each, load, maximum, minimum, rough_inverse_sqrt, sqrt, store, totals
-from railwear.layout import columns
+from railwear.kernels.lanes import WIDTH, Lanes, each, load, maximum, minimum, rough_inverse_sqrt, sqrt, store, totals
+from railwear.kernels.layout import columns
 
 SPIN_ARM = 3 * np.pi / 32
 """Times the semi-axis a and the spin: the creepage that weighs as much as that spin."""

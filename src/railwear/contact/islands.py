@@ -3,11 +3,11 @@
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.records import MAX_PATCHES, Contact
 from railwear.contact.search import first_where
-from railwear.lanes import WIDTH, bits, load
-from railwear.layout import column
+from railwear.kernels.lanes import WIDTH, bits, load
+from railwear.kernels.layout import column
 
 _SHALLOWEST = 1e-8  # m; float32 resolves no smaller overlap
 _WIDEST_TURN = float(np.tan(np.radians(30)))  # [E] of the normal across one patch

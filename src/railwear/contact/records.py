@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.settings import MAX_CELLS, MAX_STRIPS, ContactSettings
-from railwear.lanes import PADDING
-from railwear.layout import aligned_zeros, column, record
+from railwear.kernels.lanes import PADDING
+from railwear.kernels.layout import aligned_zeros, column, record
 
 MAX_WHEELS = PADDING // 2
 """One half-width vector holds a figure for all of them."""

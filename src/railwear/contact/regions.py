@@ -6,10 +6,10 @@ flat stretch beside it.
 
 import numpy as np
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.records import SCAN_COS, SCAN_SIN
 from railwear.contact.search import at
-from railwear.lanes import WIDTH, Lanes, counting, each, load, maximum, sqrt, total, totals, where
+from railwear.kernels.lanes import WIDTH, Lanes, counting, each, load, maximum, sqrt, total, totals, where
 
 _STEEPEST_COSINE = 0.05  # keeps a contact on a vertical face at a finite distance ahead of the axle
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.records import SCAN_COS, SCAN_SIN, WHEEL_POINTS, YAW_LEVELS, YAW_STEP
-from railwear.lanes import PADDING, WIDTH, Lanes, bits, following, load, store
+from railwear.kernels.lanes import PADDING, WIDTH, Lanes, bits, following, load, store
 
 _NEAR = 0.25e-3
 # Bounds on how far any point of a wheel's outline advances, per unit of each motion.

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 
 MAX_STRIPS = 64
 MAX_CELLS = 48

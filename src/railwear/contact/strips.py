@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.search import at, last_deeper
-from railwear.lanes import WIDTH, Lanes, counting, each, interpolate, largest, maximum, sqrt, total, totals
-from railwear.layout import columns
+from railwear.kernels.lanes import WIDTH, Lanes, counting, each, interpolate, largest, maximum, sqrt, total, totals
+from railwear.kernels.layout import columns
 
 
 @kernel

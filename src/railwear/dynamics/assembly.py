@@ -11,8 +11,8 @@ from railwear.dynamics.records import BDF2, CONTROLS, FRAME_SIGNALS, Model
 from railwear.dynamics.route import RAIL_SPACING
 from railwear.dynamics.sparse import entries, tiles
 from railwear.errors import InputError
-from railwear.lanes import PADDING
-from railwear.layout import aligned_zeros
+from railwear.kernels.lanes import PADDING
+from railwear.kernels.layout import aligned_zeros
 from railwear.track import SupportProperties, Track, support_properties
 from railwear.vehicles import Vehicle
 

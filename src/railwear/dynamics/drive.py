@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.dynamics.records import BRAKING, RESISTANCE, SPIN_UP, TRACTION
 from railwear.vehicles.schema import GRAVITY
 

@@ -8,7 +8,7 @@ it holds a force below its limit without creeping, and its loop does not depend 
 
 import numpy as np
 
-from railwear.compiled import kernel
+from railwear.kernels.compiled import kernel
 
 
 @kernel

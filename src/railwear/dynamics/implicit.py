@@ -6,14 +6,14 @@ four motions per wheel, so each axle needs only an 8 x 8 system beside the vehic
 
 import numpy as np
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.creepage import HYSTERESIS
 from railwear.contact.fastsim import SPIN_ARM
 from railwear.contact.records import MAX_WHEELS, Contact
 from railwear.contact.solver import most_patches, patch_force
 from railwear.dynamics.records import BDF2, WHEEL_MOTIONS
-from railwear.lanes import HALF_WIDTH, Lanes, bits, load_half, load_partners, maximum, sqrt, store, where
-from railwear.layout import columns
+from railwear.kernels.lanes import HALF_WIDTH, Lanes, bits, load_half, load_partners, maximum, sqrt, store, where
+from railwear.kernels.layout import columns
 
 FORCE_TOLERANCE = 0.05
 """Of the static wheel load."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from railwear.contact.records import MAX_WHEELS
-from railwear.layout import record
+from railwear.kernels.layout import record
 from railwear.vehicles.schema import MAX_TABLE_POINTS
 
 MAX_FREEDOMS = 208

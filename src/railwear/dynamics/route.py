@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.dynamics.records import CONTROLS, FRAME_SIGNALS
-from railwear.layout import record
+from railwear.kernels.layout import record
 from railwear.track import Track, sample_alignment
 from railwear.vehicles.schema import GRAVITY
 

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 
 
 class Numerics(Settings):

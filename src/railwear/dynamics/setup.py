@@ -17,7 +17,7 @@ from railwear.dynamics.records import Model
 from railwear.dynamics.settings import Numerics
 from railwear.dynamics.track_errors import TrackErrors, rail_errors, track_errors
 from railwear.errors import InputError
-from railwear.layout import aligned_zeros
+from railwear.kernels.layout import aligned_zeros
 from railwear.profiles import Profile
 from railwear.track import Track
 from railwear.vehicles import Vehicle

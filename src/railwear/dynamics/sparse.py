@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from railwear.compiled import kernel
-from railwear.lanes import PADDING, WIDTH, each, load, store
-from railwear.layout import aligned_zeros, record
+from railwear.kernels.compiled import kernel
+from railwear.kernels.lanes import PADDING, WIDTH, each, load, store
+from railwear.kernels.layout import aligned_zeros, record
 
 QUAD = record(values=("f8", 4), columns=("u2", 4), rows=("u2", 4), ends_rows="?")
 """An entry from each of four rows, which are summed together so that none waits for its own last term."""

@@ -3,7 +3,7 @@
 Wheels are numbered left, right, from the front. A left wheel is solved as its mirror image.
 """
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.creepage import axle_direction
 from railwear.contact.search import sin_cos
 from railwear.dynamics.multibody import PITCH, ROLL, YAW, X, Y, Z

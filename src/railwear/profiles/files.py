@@ -16,7 +16,7 @@ from railwear.profiles.profile import Kind, Profile, Side
 from railwear.profiles.recognition import SIGNS, Shape, head_width, recognise
 from railwear.profiles.smoothing import cut_off_for, smooth, without_spikes
 from railwear.profiles.source import MM_PER_UNIT, ProfileFile
-from railwear.text import printable
+from railwear.files.text import printable
 
 _CATALOGUE = {name.lower(): name for name in (*RAILS, *WHEELS)}
 _HEAD_WIDTH_DEPTH_MM = 14

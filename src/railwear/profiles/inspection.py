@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.profiles.files import Reading, read_profile
 from railwear.profiles.source import ProfileFile
 

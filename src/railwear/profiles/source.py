@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Discriminator, Field, Tag
 
 from railwear.errors import InputError
-from railwear.inputs import Inclination, NameOrFile, Settings
+from railwear.files.settings import Inclination, NameOrFile, Settings
 from railwear.profiles.profile import Side
 
 MM_PER_UNIT = {"mm": 1.0, "m": 1000.0, "cm": 10.0, "in": 25.4}

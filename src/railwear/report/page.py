@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from railwear.atomic import replacing
+from railwear.files.atomic import replacing
 
 if TYPE_CHECKING:
     from railwear.report.blocks import Block

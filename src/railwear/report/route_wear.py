@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from railwear.report.blocks import OPTIMISED, ORIGINAL
 from railwear.report.saving import save_picture
 from railwear.studies.alignment.screening import Screening
-from railwear.text import printable
+from railwear.files.text import printable
 
 RAIL_COLOURS = {"outer": OPTIMISED, "inner": "#1f4e79"}
 _KEYS = ("outer rail", "inner rail, in front")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from railwear.atomic import replacing
+from railwear.files.atomic import replacing
 from railwear.errors import InputError
 
 _SUFFIXES = (".png", ".svg", ".pdf")

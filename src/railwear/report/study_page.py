@@ -4,7 +4,7 @@ from importlib import import_module
 
 import matplotlib
 
-from railwear.atomic import replacing
+from railwear.files.atomic import replacing
 from railwear.report import learning
 from railwear.report.blocks import Heading, Text
 from railwear.report.page import render_section, write_page

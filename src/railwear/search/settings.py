@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 
 
 class SearchSettings(Settings):

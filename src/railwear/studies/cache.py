@@ -16,10 +16,10 @@ from typing import Any
 
 import numpy as np
 
-from railwear.atomic import replacing, write_json
+from railwear.files.atomic import replacing, write_json
 from railwear.collector import collect_as_usual
 from railwear.errors import InputError
-from railwear.fingerprint import content_hash
+from railwear.files.fingerprint import content_hash
 from railwear.wear.passage import RunFailed
 
 Arrays = dict[str, np.ndarray]

@@ -9,7 +9,7 @@ from railwear.contact.conicity import equivalent_conicity
 from railwear.contact.settings import ContactSettings
 from railwear.dynamics.settings import Numerics
 from railwear.dynamics.setup import Run
-from railwear.inputs import NameOrFile, Settings, read_yaml, validate
+from railwear.files.settings import NameOrFile, Settings, read_yaml, validate
 from railwear.profiles import Profile, ProfileSource, lay_at, load_profile, load_rails
 from railwear.track import Track
 from railwear.vehicles import load_vehicle

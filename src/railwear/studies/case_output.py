@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from railwear.atomic import replacing, write_json
+from railwear.files.atomic import replacing, write_json
 from railwear.dynamics.setup import Run
 from railwear.profiles import Profile
 from railwear.studies.case import Case, conicity_of, notes, prepare_run

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from railwear.errors import InputError
-from railwear.inputs import Settings, read_yaml, validate
+from railwear.files.settings import Settings, read_yaml, validate
 from railwear.studies.kind import Study
 from railwear.studies.settings import StudySettings
 

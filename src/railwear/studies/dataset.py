@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from railwear.atomic import replacing
+from railwear.files.atomic import replacing
 from railwear.errors import InputError
 from railwear.studies.cache import Sample
 from railwear.studies.kind import Study

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from railwear.atomic import write_json
+from railwear.files.atomic import write_json
 from railwear.collector import collect_as_usual, collect_less
 from railwear.errors import InputError
 

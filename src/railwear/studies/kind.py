@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.fingerprint import KERNEL_SOURCES, content_hash, source_hash
+from railwear.files.fingerprint import KERNEL_SOURCES, content_hash, source_hash
 from railwear.studies.cache import Arrays, SampleCache
 from railwear.studies.provenance import InputFiles, by_content, provenance
 from railwear.studies.settings import StudySettings
@@ -24,7 +24,7 @@ S = TypeVar("S", bound=StudySettings)
 Values = Mapping[str, np.ndarray]
 """Outputs by name, predicted or simulated, with a value for each design."""
 
-_PHYSICS = (*KERNEL_SOURCES, "tables", "text.py", "profiles", "track", "vehicles")
+_PHYSICS = (*KERNEL_SOURCES, "files/tables", "files/text.py", "profiles", "track", "vehicles")
 
 
 @dataclass(frozen=True)

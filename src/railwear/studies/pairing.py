@@ -8,7 +8,7 @@ from pydantic import Field
 
 from railwear.contact.conicity import ContactGeometry, contact_geometry, equivalent_conicity
 from railwear.errors import InputError
-from railwear.inputs import Inclination, Settings
+from railwear.files.settings import Inclination, Settings
 from railwear.profiles import Profile, ProfileSource, lay_at, load_profile, load_rails
 from railwear.profiles.wheel_shape import TAPE_CIRCLE, flange_dimensions
 

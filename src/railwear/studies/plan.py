@@ -7,7 +7,7 @@ cannot miss, even when its own records are gone.
 from collections.abc import Iterable
 from pathlib import Path
 
-from railwear.fingerprint import content_hash, source_hash
+from railwear.files.fingerprint import content_hash, source_hash
 from railwear.studies.kind import Study
 from railwear.studies.provenance import by_content
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from railwear.errors import InputError
-from railwear.fingerprint import source_hash
+from railwear.files.fingerprint import source_hash
 from railwear.vehicles import load_vehicle
 
 FORMAT_VERSION = 1

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.search.settings import SearchSettings
 from railwear.surrogates.settings import SurrogateSettings
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from railwear.atomic import write_json
+from railwear.files.atomic import write_json
 from railwear.studies.dataset import Dataset, assemble_dataset, design_table
 from railwear.studies.kind import Study
 from railwear.studies.provenance import provenance

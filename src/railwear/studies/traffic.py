@@ -9,7 +9,7 @@ from pydantic import Field, PositiveFloat
 
 from railwear.dynamics.setup import Run
 from railwear.errors import InputError
-from railwear.inputs import NameOrFile, Settings
+from railwear.files.settings import NameOrFile, Settings
 from railwear.profiles import Profile, ProfileSource, load_profile
 from railwear.studies.cache import Arrays
 from railwear.studies.case import Physics, Speed

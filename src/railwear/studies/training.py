@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from railwear.atomic import replacing, write_json
+from railwear.files.atomic import replacing, write_json
 from railwear.errors import InputError
 from railwear.studies.dataset import Dataset
 from railwear.studies.kind import Study

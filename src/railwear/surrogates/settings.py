@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 
 ModelName = Literal["linear", "gaussian_process", "process_per_part", "mlp", "ann", "pso_ann", "rbf"]
 

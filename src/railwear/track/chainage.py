@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railwear.tables import Table
-from railwear.text import parse_number
+from railwear.files.tables import Table
+from railwear.files.text import parse_number
 
 METRES_PER = {"m": 1.0, "km": 1e3, "mm": 1e-3, "cm": 1e-2, "ft": 0.3048, "in": 0.0254, "mile": 1609.344}
 CHAINAGE_HEADINGS = (

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.track.spectra import SPECTRA
 
 _KNOTS_PER_WAVE = 12  # a cubic spline then follows the shortest wave to 0.02 % of its amplitude

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from railwear.errors import InputError
-from railwear.inputs import NameOrFile
+from railwear.files.settings import NameOrFile
 from railwear.track.irregularity import Irregularity, generate_irregularity
 from railwear.track.record import CHANNELS, Record, RecordFormat, read_record
 from railwear.track.spectra import SPECTRA

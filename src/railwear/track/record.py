@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from railwear.errors import InputError
-from railwear.inputs import Settings
-from railwear.tables import NoHeaderError, Table, read_table
+from railwear.files.settings import Settings
+from railwear.files.tables import NoHeaderError, Table, read_table
 from railwear.track.chainage import CHAINAGE_HEADINGS, METRES_PER, read_chainage
 
 CHANNELS = ("alignment", "vertical", "cross_level", "gauge")

@@ -6,7 +6,7 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 
 LEAST_RADIUS_M = 10
 MAX_LENGTH_M = 200_000

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 
 _Positive = Annotated[float, Field(gt=0)]
 _Damping = Annotated[float, Field(ge=0)]

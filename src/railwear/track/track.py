@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field, PrivateAttr, ValidationInfo, field_validator, model_validator
 
-from railwear.inputs import Inclination, Settings
+from railwear.files.settings import Inclination, Settings
 from railwear.track.irregularity import Irregularity
 from railwear.track.measured import MeasuredIrregularity, lay_record
 from railwear.track.routes import RouteChoice

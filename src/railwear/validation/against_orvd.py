@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from railwear.tables import read_columns
+from railwear.files.tables import read_columns
 from railwear.validation.cases import solve_table
 from railwear.validation.comparison import Check, Comparison, percent_off
 from railwear.validation.vehicle import irregular_straight

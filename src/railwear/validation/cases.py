@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from railwear.errors import InputError
-from railwear.inputs import validate
-from railwear.tables import read_table, write_table
+from railwear.files.settings import validate
+from railwear.files.tables import read_table, write_table
 from railwear.validation.contact import HertzCase, TableCase, WheelRailCase
 from railwear.validation.vehicle import CurvingCase
 from railwear.wear.passage import RunFailed

@@ -12,9 +12,9 @@ from railwear.contact.settings import ContactSettings
 from railwear.contact.single import lower_wheel, roll_ellipse, solved_patches
 from railwear.contact.surfaces import rail_surfaces, wheel_surfaces
 from railwear.errors import InputError
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.profiles import Profile, lay_rail, load_profile
-from railwear.tables import read_columns
+from railwear.files.tables import read_columns
 
 Row = dict[str, Any]
 

@@ -10,7 +10,7 @@ import matplotlib as mpl
 import pandas as pd
 from matplotlib.figure import Figure
 
-from railwear.atomic import replacing
+from railwear.files.atomic import replacing
 from railwear.validation import against_contact, against_orvd, convergence, manchester, profile_paper
 from railwear.validation.closed_forms import compare_closed_forms
 from railwear.validation.comparison import Check, Comparison

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from railwear.errors import InputError
-from railwear.inputs import read_yaml, validate
+from railwear.files.settings import read_yaml, validate
 from railwear.vehicles.schema import BumpStop, Damper, Vehicle
 
 _CATALOGUE = Path(__file__).with_name("catalogue")

@@ -10,7 +10,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
-from railwear.inputs import NameOrFile, Settings
+from railwear.files.settings import NameOrFile, Settings
 
 GRAVITY = 9.81
 Repeat = Literal["car", "bogie", "bogie_side", "axle", "wheel"]

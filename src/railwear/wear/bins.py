@@ -6,8 +6,8 @@ turns them into each bin's mean depth. No wear is lost, and strips wider than a 
 
 import numpy as np
 
-from railwear.compiled import Record, kernel
-from railwear.layout import record
+from railwear.kernels.compiled import Record, kernel
+from railwear.kernels.layout import record
 from railwear.profiles import Profile
 
 BIN = 0.25e-3

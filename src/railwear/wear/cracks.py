@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.wear.grinding import Cut
 
 

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from railwear.dynamics.route import Path
 from railwear.dynamics.setup import Rig, Run
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.profiles import Profile
 from railwear.track import Irregularity
 from railwear.wear.fatigue import FatigueSettings

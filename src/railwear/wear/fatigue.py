@@ -13,11 +13,11 @@ from typing import Self
 import numpy as np
 from pydantic import Field, PositiveFloat, model_validator
 
-from railwear.compiled import Record, kernel
+from railwear.kernels.compiled import Record, kernel
 from railwear.contact.settings import MAX_STRIPS
-from railwear.inputs import Settings
-from railwear.lanes import WIDTH
-from railwear.layout import aligned_zeros, columns, record
+from railwear.files.settings import Settings
+from railwear.kernels.lanes import WIDTH
+from railwear.kernels.layout import aligned_zeros, columns, record
 from railwear.wear.bins import deposit
 
 _CONSTANTS = ("threshold_n", "peak_n", "worn_away_n", "peak_damage", "shear_yield_mpa")

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 from scipy.ndimage import gaussian_filter1d, label
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.profiles import Profile, polyline
 from railwear.wear.measures import gauge_face
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from railwear.compiled import Record, entry_point, kernel
+from railwear.kernels.compiled import Record, entry_point, kernel
 from railwear.contact.records import MAX_WHEELS
-from railwear.layout import record
+from railwear.kernels.layout import record
 
 SLIDING_LENGTH = 2.0
 """m over which Y/Q and the axle force are averaged, as in EN 14363 [R]."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railwear.compiled import entry_point, kernel
+from railwear.kernels.compiled import entry_point, kernel
 from railwear.contact.records import Contact, patch_of
 from railwear.dynamics.records import Model
 from railwear.dynamics.step import advance

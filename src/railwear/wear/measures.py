@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.profiles import Profile
 
 SIDE_DEPTH = 0.016

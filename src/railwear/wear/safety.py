@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from pydantic import Field, PositiveFloat
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 
 
 class SafetyLimits(Settings):

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveFloat, model_validator
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 
 STEEL_DENSITY = 7850.0  # kg/m3
 UNCALIBRATED = "Wear depths are uncalibrated: use them to compare designs, not as absolute values."

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from railwear.errors import InputError
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.studies import stages
 from railwear.studies.dataset import Dataset, assemble_dataset
 from railwear.studies.suspension.calibration import calibrate

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from railwear.errors import InputError
-from railwear.tables import write_table
+from railwear.files.tables import write_table
 from railwear.track.routes import read_route
 
 SEGMENTS = [

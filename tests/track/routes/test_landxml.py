@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from railwear.errors import InputError
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.track import Track, sample_alignment
 from railwear.track.routes import CantChoice, read_route, read_routes
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from railwear.studies.alignment.study import WEAR_OUTPUTS, AlignmentStudy
 from railwear.studies.dataset import simulated_table
-from railwear.tables import write_table
+from railwear.files.tables import write_table
 
 if TYPE_CHECKING:
     from railwear.studies.verification import Verification

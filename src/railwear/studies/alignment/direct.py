@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from railwear.fingerprint import content_hash
+from railwear.files.fingerprint import content_hash
 from railwear.studies.alignment.measures import curve_measures
 from railwear.studies.alignment.simulation import MARGIN_M
 from railwear.studies.alignment.study import AlignmentStudy

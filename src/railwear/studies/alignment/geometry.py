@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import AfterValidator, Field, NonNegativeFloat, PositiveFloat
 
 from railwear.errors import InputError
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 
 VARIABLES = ("curvature", "circle_length", "transition_above_least", "cant_in_band", "entry_gradient", "exit_gradient")
 _ROUNDING = 0.05  # mm, m or per mille by which a drawn value may pass a limit

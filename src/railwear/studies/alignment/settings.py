@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from railwear.contact.settings import ContactSettings, Lubrication
-from railwear.inputs import Inclination, Settings
+from railwear.files.settings import Inclination, Settings
 from railwear.profiles import ProfileSource
 from railwear.studies.alignment.geometry import DesignRules, Range, Ranges
 from railwear.studies.case import Physics, Speed

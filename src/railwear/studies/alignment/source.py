@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.settings import AlignmentSettings
 from railwear.studies.alignment.study import WEAR_OUTPUTS, AlignmentStudy

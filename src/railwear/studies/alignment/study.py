@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.fingerprint import content_hash, source_hash
+from railwear.files.fingerprint import content_hash, source_hash
 from railwear.studies.alignment.bend import Bend
 from railwear.studies.alignment.geometry import VARIABLES, CurveSpace, equilibrium_cant
 from railwear.studies.alignment.measures import RAILS, curve_measures, zone_columns, zone_measures

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from railwear.atomic import replacing
+from railwear.files.atomic import replacing
 from railwear.wear.settings import Calibration
 
 _LAW = ("law", "chart", "energy_coefficient")  # the hardness may differ

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from railwear.fingerprint import source_hash
+from railwear.files.fingerprint import source_hash
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.measures import curve_measures
 from railwear.studies.alignment.simulation import MARGIN_M, WearSimulator, curve_stretch

@@ -8,7 +8,7 @@ import numpy as np
 from railwear.errors import InputError
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.settings import AlignmentSimulation
-from railwear.tables import Table, read_table
+from railwear.files.tables import Table, read_table
 from railwear.track.routes.curve_table import ALIASES, SCALES, read_column, refuse
 from railwear.track.sections import LEAST_RADIUS_M
 

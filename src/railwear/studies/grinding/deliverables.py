@@ -11,7 +11,7 @@ from railwear.profiles import Profile, write_profile
 from railwear.profiles.polyline import inclined
 from railwear.studies.cache import Arrays
 from railwear.studies.grinding.study import GrindingStudy
-from railwear.tables import write_table
+from railwear.files.tables import write_table
 from railwear.wear.grinding import head_top, surface_angle
 from railwear.wear.measures import measure_wear
 from railwear.wear.passage import SIDES

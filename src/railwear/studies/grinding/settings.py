@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, PositiveFloat
 
 from railwear.contact.settings import Lubrication
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.profiles import ProfileSource
 from railwear.studies.alignment.geometry import Range
 from railwear.studies.alignment.settings import FieldPhysics

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from railwear.atomic import replacing
+from railwear.files.atomic import replacing
 from railwear.profiles import write_profile
 from railwear.studies.cache import Sample
 from railwear.studies.profile.crown import check
 from railwear.studies.profile.study import ProfileStudy
 from railwear.studies.stability import HUNTING_AMPLITUDE, residual_amplitude
 from railwear.studies.verification import Trial, Verification
-from railwear.tables import write_table
+from railwear.files.tables import write_table
 from railwear.track import Irregularity
 
 _FORMATS = ("csv", "prr", "ban", "dxf")

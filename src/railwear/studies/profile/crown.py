@@ -28,7 +28,7 @@ from scipy.interpolate import BSpline, make_interp_spline
 from scipy.optimize import isotonic_regression, linprog
 
 from railwear.errors import InputError
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.profiles import Profile
 
 _MM = 1e-3

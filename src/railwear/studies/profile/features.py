@@ -10,7 +10,7 @@ from railwear.contact.records import Contact, make_contact
 from railwear.contact.single import lower_wheel
 from railwear.contact.surfaces import rail_surfaces, scan_axes, wheel_surfaces
 from railwear.dynamics.setup import Run
-from railwear.layout import aligned_zeros
+from railwear.kernels.layout import aligned_zeros
 from railwear.studies.profile.measures import equation_1, peak_wear, unevenness
 from railwear.studies.profile.simulation import CrownSimulator
 from railwear.studies.traffic import shares

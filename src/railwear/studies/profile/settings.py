@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, PositiveFloat
 
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.profiles import ProfileSource
 from railwear.studies.case import Physics, Speed
 from railwear.studies.profile.crown import CrownSettings

@@ -11,7 +11,7 @@ from railwear.studies.cache import Arrays
 from railwear.studies.sampling import sample_points
 from railwear.studies.suspension.inference import LevelModel, Posterior, infer
 from railwear.studies.suspension.signals import DIRECTIONS, FREQUENCIES_HZ, RATE_HZ
-from railwear.tables import write_table
+from railwear.files.tables import write_table
 
 if TYPE_CHECKING:
     from railwear.studies.suspension.study import SuspensionStudy

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, model_validator
 
-from railwear.inputs import NameOrFile, Settings
+from railwear.files.settings import NameOrFile, Settings
 from railwear.profiles import ProfileSource
 from railwear.search.settings import SearchSettings
 from railwear.studies.case import Physics, Speed

@@ -10,7 +10,7 @@ from railwear.studies.dataset import Dataset, design_table
 from railwear.studies.stages import read_json
 from railwear.studies.table.study import TableStudy
 from railwear.studies.training import Predictor
-from railwear.tables import write_table
+from railwear.files.tables import write_table
 
 UNVERIFIED = (
     "This optimum is a prediction only: railwear cannot simulate it. "

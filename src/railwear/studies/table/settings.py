@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from railwear.inputs import NameOrFile, Settings
+from railwear.files.settings import NameOrFile, Settings
 from railwear.studies.settings import StudySettings
-from railwear.text import fold
+from railwear.files.text import fold
 
 Heading = Annotated[str, Field(max_length=100)]
 

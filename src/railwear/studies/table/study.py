@@ -12,8 +12,8 @@ from railwear.studies.cache import Arrays
 from railwear.studies.kind import Output, Study, Values
 from railwear.studies.table.region import Region, Surroundings
 from railwear.studies.table.settings import TableSettings
-from railwear.tables import read_table
-from railwear.text import fold
+from railwear.files.tables import read_table
+from railwear.files.text import fold
 
 if TYPE_CHECKING:
     from railwear.studies.dataset import Dataset

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from railwear.errors import InputError
-from railwear.inputs import Settings
+from railwear.files.settings import Settings
 from railwear.track.routes.curves import MOST_CANT_MM, Curve
 from railwear.track.routes.layout import Diagram, Layout, Piece
 

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from railwear.inputs import NameOrFile
+from railwear.files.settings import NameOrFile
 from railwear.track.routes.cant import CantChoice
 from railwear.track.routes.files import read_route
 from railwear.track.routes.route import Route

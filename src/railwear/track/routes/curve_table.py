@@ -7,8 +7,8 @@ from unicodedata import normalize
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.tables import Table, read_table
-from railwear.text import fold
+from railwear.files.tables import Table, read_table
+from railwear.files.text import fold
 from railwear.track.chainage import CHAINAGE_HEADINGS, METRES_PER, read_chainage
 from railwear.track.routes.curve_rows import CurveRow, lay_out
 from railwear.track.routes.layout import Listing

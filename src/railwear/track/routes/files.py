@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from railwear.errors import InputError
-from railwear.tables import NoHeaderError, is_workbook
-from railwear.text import decode, read_bytes
+from railwear.files.tables import NoHeaderError, is_workbook
+from railwear.files.text import decode, read_bytes
 from railwear.track.routes.curve_table import list_curve_table
 from railwear.track.routes.ifc import list_ifc
 from railwear.track.routes.landxml import list_landxml

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element as Node
 
 from railwear.errors import InputError
-from railwear.text import fold, parse_number
+from railwear.files.text import fold, parse_number
 from railwear.track.chainage import METRES_PER, Chainage, Equation
 from railwear.track.routes.layout import (
     Diagram,

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from railwear.errors import InputError
-from railwear.text import fold
+from railwear.files.text import fold
 from railwear.track.chainage import Chainage
 
 _STRAIGHT_FROM_M = 1e7  # some programs write a huge radius for a straight

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from railwear.inputs import validate
+from railwear.files.settings import validate
 from railwear.track.routes.layout import Layout, Piece
 from railwear.track.sections import Section
 

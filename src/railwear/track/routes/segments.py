@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.tables import NoHeaderError, read_table
-from railwear.text import fold, parse_number
+from railwear.files.tables import NoHeaderError, read_table
+from railwear.files.text import fold, parse_number
 from railwear.track.chainage import Chainage, Equation
 from railwear.track.routes.layout import (
     Diagram,

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.tables.writing import FORMULA_STARTS
-from railwear.text import fold, parse_number
+from railwear.files.tables.writing import FORMULA_STARTS
+from railwear.files.text import fold, parse_number
 
 MAX_TABLE_CELLS = 50_000_000
 _BLANKS = {"", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none"}

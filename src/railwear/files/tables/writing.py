@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.text import printable
+from railwear.files.text import printable
 
 FORMULA_STARTS = tuple("=+-@\t\r")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from railwear.errors import InputError
-from railwear.text import decode, printable, read_bytes
+from railwear.files.text import decode, printable, read_bytes
 
 MAX_TABLE_BYTES = 200_000_000
 MAX_TABLE_LINES = 5_000_000

@@ -1,7 +1,7 @@
 import pytest
 
 from railwear.errors import InputError
-from railwear.inputs import MAX_YAML_BYTES, Inclination, Settings, read_yaml, validate
+from railwear.files.settings import MAX_YAML_BYTES, Inclination, Settings, read_yaml, validate
 
 
 class Inner(Settings):

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from railwear.errors import InputError
-from railwear.tables import MAX_TABLE_BYTES, read_columns, read_numbers, read_table, write_table
-from railwear.text import parse_number
+from railwear.files.tables import MAX_TABLE_BYTES, read_columns, read_numbers, read_table, write_table
+from railwear.files.text import parse_number
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, models, register_model
 
-from railwear.lanes import WIDTH, LanesType
+from railwear.kernels.lanes import WIDTH, LanesType
 
 _CACHE_LINE = 64
 

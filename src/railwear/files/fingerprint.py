@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-PACKAGE = Path(__file__).parent
-KERNEL_SOURCES = ("compiled.py", "lanes.py", "layout.py", "contact", "dynamics", "wear", "vehicles/schema.py")
+PACKAGE = Path(__file__).parents[1]
+KERNEL_SOURCES = ("kernels", "contact", "dynamics", "wear", "vehicles/schema.py")
 _SUFFIXES = {".py", ".csv", ".yaml", ".html", ".json", ".txt", ".npz"}  # not an editor's or Python's by-products
 _VEHICLES = "vehicles/catalogue/"
 

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from railwear import lanes
-from railwear.lanes import WIDTH, load, store
-from railwear.layout import aligned_zeros, column, columns, record
+from railwear.kernels import lanes
+from railwear.kernels.lanes import WIDTH, load, store
+from railwear.kernels.layout import aligned_zeros, column, columns, record
 
 rows = arrays(np.float32, WIDTH + 3, elements=st.integers(-800, 800).map(lambda i: i / 8))
 

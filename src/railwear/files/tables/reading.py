@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.tables.sheets import MAX_TABLE_BYTES, read_sheets
-from railwear.tables.table import Table, split_rows
-from railwear.text import fold, parse_number
+from railwear.files.tables.sheets import MAX_TABLE_BYTES, read_sheets
+from railwear.files.tables.table import Table, split_rows
+from railwear.files.text import fold, parse_number
 
 MAX_TITLE_LINES = 500
 _MAX_HEADER_CHARACTERS = 20_000

@@ -15,8 +15,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.event import Listener, install_listener
 from platformdirs import user_cache_path
 
-from railwear.fingerprint import KERNEL_SOURCES, source_hash
-from railwear.lanes import WIDTH
+from railwear.files.fingerprint import KERNEL_SOURCES, source_hash
+from railwear.kernels.lanes import WIDTH
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from railwear.errors import InputError
-from railwear.text import read_bytes
+from railwear.files.text import read_bytes
 
 MAX_YAML_BYTES = 1_000_000
 MAX_YAML_DEPTH = 20

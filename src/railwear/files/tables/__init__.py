@@ -1,0 +1,17 @@
+"""Users' tables in CSV, text or xlsx: the one reader and the one writer."""
+
+from railwear.files.tables.reading import NoHeaderError, read_columns, read_numbers, read_table
+from railwear.files.tables.sheets import MAX_TABLE_BYTES, is_workbook
+from railwear.files.tables.table import Table
+from railwear.files.tables.writing import write_table
+
+__all__ = [
+    "MAX_TABLE_BYTES",
+    "NoHeaderError",
+    "Table",
+    "is_workbook",
+    "read_columns",
+    "read_numbers",
+    "read_table",
+    "write_table",
+]

@@ -1,0 +1,1 @@
+"""What compiled kernels are built from: vectors, record layouts and the compiler's settings."""
