@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from benchmarks.timing import RAILWEAR, Options, Row, command, cpu_time
-from railwear.profiles import load_profile
 from railwear.files.tables import write_table
+from railwear.profiles import load_profile
 from railwear.track.routes import read_routes
 
 _CURVE_SPACING_M = 1000

@@ -7,22 +7,22 @@ from typing import Any
 import numpy as np
 
 from benchmarks.timing import ROOT, Options, Row, cpu_time
-from railwear.kernels.compiled import entry_point
 from railwear.contact.records import Contact, patch_of
 from railwear.contact.single import lower_wheel
 from railwear.contact.solver import solve_wheels
 from railwear.dynamics.setup import Rig, start_run
 from railwear.files.settings import read_yaml
+from railwear.kernels.compiled import entry_point
+from railwear.simulation.case import Case, prepare_run
+from railwear.simulation.evolution import Evolution, StepSettings, Traffic
+from railwear.simulation.zones import one_zone
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.settings import AlignmentSimulation
 from railwear.studies.alignment.simulation import WearSimulator, curve_stretch
-from railwear.studies.case import Case, prepare_run
 from railwear.studies.grinding.settings import GrindingSimulation
 from railwear.studies.grinding.simulation import LifeSimulator
 from railwear.wear.archard import make_law, wear_strips
-from railwear.wear.evolution import Evolution, StepSettings, Traffic
 from railwear.wear.passage import simulate_passage
-from railwear.wear.zones import one_zone
 
 RATE = "simulated s per CPU s"
 _WHEEL_REPEATS = 20_000

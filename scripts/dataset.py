@@ -1,7 +1,7 @@
 """Collect the samples into one table."""
 
-from railwear.studies.jobs import job
-from railwear.studies.stages import write_dataset
+from railwear.pipeline.stages import write_dataset
+from railwear.tasks.jobs import job
 
 with job(snakemake) as study:
     write_dataset(study)

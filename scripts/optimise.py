@@ -1,7 +1,7 @@
 """Search the surrogates."""
 
-from railwear.studies.jobs import job
-from railwear.studies.stages import write_search
+from railwear.pipeline.stages import write_search
+from railwear.tasks.jobs import job
 
 with job(snakemake) as study:
     write_search(study)

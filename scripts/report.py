@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from railwear.report.page import write_page
-from railwear.studies.jobs import logged
+from railwear.tasks.jobs import logged
 
 with logged(snakemake, "report"):
     sections = {Path(name).parent.name: Path(name).read_text(encoding="utf-8") for name in snakemake.input.sections}

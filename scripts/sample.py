@@ -1,7 +1,7 @@
 """List a study's designs."""
 
-from railwear.studies.jobs import job
-from railwear.studies.stages import write_samples
+from railwear.pipeline.stages import write_samples
+from railwear.tasks.jobs import job
 
 with job(snakemake) as study:
     write_samples(study)

@@ -1,7 +1,7 @@
 """Find the inputs that matter."""
 
-from railwear.studies.jobs import job
-from railwear.studies.stages import write_screening
+from railwear.pipeline.stages import write_screening
+from railwear.tasks.jobs import job
 
 with job(snakemake) as study:
     write_screening(study)

@@ -1,7 +1,7 @@
 """Rank the causes by Sobol indices."""
 
-from railwear.studies.jobs import job
-from railwear.studies.stages import write_sensitivity
+from railwear.pipeline.stages import write_sensitivity
+from railwear.tasks.jobs import job
 
 with job(snakemake) as study:
     write_sensitivity(study)

@@ -1,7 +1,7 @@
 """Simulate the optimum, refit and repeat; then export it."""
 
-from railwear.studies.jobs import job
-from railwear.studies.stages import write_optimum
+from railwear.pipeline.stages import write_optimum
+from railwear.tasks.jobs import job
 
 with job(snakemake) as study:
     write_optimum(study)

@@ -9,9 +9,9 @@ from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.measures import curve_measures
 from railwear.studies.alignment.settings import AlignmentSimulation
 from railwear.studies.alignment.simulation import MARGIN_M, WearSimulator, curve_stretch
-from railwear.studies.calibration.fit import fit_scale
-from railwear.studies.calibration.measured import read_measured
 from railwear.studies.config import open_study, read_config
+from railwear.tasks.calibration.fit import fit_scale
+from railwear.tasks.calibration.measured import read_measured
 from railwear.wear.settings import UNCALIBRATED
 
 HIDDEN = 0.17

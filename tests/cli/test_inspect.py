@@ -6,8 +6,8 @@ from typer.testing import CliRunner
 
 from railwear.cli import app
 from railwear.errors import InputError
-from railwear.profiles import load_profile
 from railwear.files.tables import write_table
+from railwear.profiles import load_profile
 
 ROOT = Path(__file__).parents[2]
 USER_FILES = ROOT.parent / "shared" / "user_files"

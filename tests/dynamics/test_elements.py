@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from railwear.kernels.compiled import entry_point
 from railwear.dynamics.elements import element_forces, start_elements
 from railwear.dynamics.nonlinear import tabulate
 from railwear.dynamics.records import SLIDER
+from railwear.kernels.compiled import entry_point
 from railwear.vehicles.schema import BumpStop, Damper
 
 PLACE = {"per": "bogie", "between": ("frame", "car_body"), "at_m": (0, 0, 1), "along": "y"}

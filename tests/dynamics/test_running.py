@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from railwear.dynamics.track_errors import TrackErrors
-from railwear.studies.stability import HUNTING_AMPLITUDE, critical_speed, residual_amplitude
+from railwear.simulation.stability import HUNTING_AMPLITUDE, critical_speed, residual_amplitude
 from railwear.validation.closed_forms import cone
 from railwear.validation.runs import catalogue_run, curve, straight
 from railwear.vehicles import Vehicle

@@ -12,8 +12,8 @@ from railwear.dynamics.multibody import YAW, Multibody, X, Y, Z
 from railwear.dynamics.nonlinear import NonlinearElements
 from railwear.errors import InputError
 from railwear.files.settings import validate
-from railwear.studies.case import Case, prepare_run
-from railwear.studies.stability import HUNTING_AMPLITUDE, residual_amplitude
+from railwear.simulation.case import Case, prepare_run
+from railwear.simulation.stability import HUNTING_AMPLITUDE, residual_amplitude
 from railwear.vehicles import Vehicle, load_vehicle
 from railwear.vehicles.parts import Corner
 from railwear.vehicles.schema import GRAVITY

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from railwear.errors import InputError
 from railwear.files.settings import validate
+from railwear.files.tables import read_columns, write_table
 from railwear.profiles import RAILS, WHEELS, ProfileFile, lay_at, load_profile, source_file, write_profile
 from railwear.profiles.formats import MAX_PROFILE_BYTES, MAX_PROFILE_LINES
 from railwear.profiles.inspection import describe
 from railwear.profiles.polyline import inclined
-from railwear.studies.case import Case, prepare_run
-from railwear.files.tables import read_columns, write_table
+from railwear.simulation.case import Case, prepare_run
 
 REFERENCE = Path(__file__).parents[3] / "shared" / "reference"
 USERS = REFERENCE.parent / "user_files" / "profiles"

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from railwear.studies.kind import Output, Study
-from railwear.studies.settings import StudySettings
+from railwear.pipeline.settings import StudySettings
+from railwear.pipeline.study import Output, Study
 from railwear.wear.passage import RunFailed
 from railwear.wear.settings import WearSettings
 

@@ -5,8 +5,8 @@ import pytest
 
 from railwear.collector import collect_less
 from railwear.errors import InputError
-from railwear.studies.cache import SampleCache
-from railwear.studies.provenance import InputFiles, file_hash
+from railwear.pipeline.cache import SampleCache
+from railwear.pipeline.provenance import InputFiles, file_hash
 
 POINT = np.array([0.25, 0.5])
 

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from railwear.files.fingerprint import source_hash
-from railwear.studies import plan
-from railwear.studies.provenance import by_content
+from railwear.pipeline import plan
+from railwear.pipeline.provenance import by_content
 
 AFTER_TRAINING = {"train", "optimise", "verify", "sensitivity", "summarise"}
 

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 from railwear.errors import InputError
-from railwear.studies import stages, training
-from railwear.studies.dataset import Dataset, assemble_dataset
-from railwear.studies.stages import read_json
-from railwear.studies.training import Predictor
-from railwear.studies.verification import Verification
+from railwear.pipeline import stages, training
+from railwear.pipeline.dataset import Dataset, assemble_dataset
+from railwear.pipeline.stages import read_json
+from railwear.pipeline.training import Predictor
+from railwear.pipeline.verification import Verification
 
 
 def optimise(study):

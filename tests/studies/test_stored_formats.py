@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from railwear.studies.cache import read_entry
+from railwear.pipeline.cache import read_entry
+from railwear.pipeline.dataset import Dataset
 from railwear.studies.config import open_study, read_config
-from railwear.studies.dataset import Dataset
 from railwear.surrogates.storage import load_surrogate
 
 STORED = Path(__file__).with_name("stored") / "1"

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from railwear.files.settings import validate
-from railwear.studies.case import Case, prepare_run
-from railwear.wear.cracks import Cracks, CrackSettings
+from railwear.simulation.case import Case, prepare_run
+from railwear.simulation.cracks import Cracks, CrackSettings
+from railwear.simulation.grinding import Cut
 from railwear.wear.fatigue import FatigueSettings, make_fatigue, shakedown_index, t_gamma_damage
-from railwear.wear.grinding import Cut
 from railwear.wear.passage import simulate_passage
 
 LAW = make_fatigue(FatigueSettings()).view(np.recarray)[0]

@@ -7,7 +7,7 @@ from railwear.collector import collect_as_usual, collect_less
 collect_less()  # before the large imports
 
 from railwear.errors import InputError
-from railwear.studies import plan
+from railwear.pipeline import plan
 from railwear.studies.config import PROJECT_CONFIG, open_study, read_config
 
 # Without --configfile the default is read; with it, only the files given.

@@ -26,10 +26,10 @@ def calibrate(
     Example: railwear calibrate config/measured_template.csv
     """
     from railwear.files.atomic import write_json
-    from railwear.studies.calibration.calibrate import calibrate as fit
-    from railwear.studies.calibration.config import write_config
-    from railwear.studies.config import PROJECT_CONFIG
     from railwear.files.tables import write_table
+    from railwear.studies.config import PROJECT_CONFIG
+    from railwear.tasks.calibration.calibrate import calibrate as fit
+    from railwear.tasks.calibration.config import write_config
 
     refuse_overwriting([measured, PROJECT_CONFIG], [out / "fit.csv", out / "config.yaml"])
     typer.echo("Simulating each curve once; each takes seconds and is kept.", err=True)

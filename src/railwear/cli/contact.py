@@ -33,7 +33,7 @@ def contact(
     Example: railwear contact S1002 60E1 --rail-inclination 1:40 --picture contact.png
     """
     from railwear.files.settings import validate
-    from railwear.studies.pairing import PairSettings, describe, pair, summarise
+    from railwear.tasks.contact import PairSettings, describe, pair, summarise
 
     given = {
         **_sources({"wheel": wheel}, wheel_setting),

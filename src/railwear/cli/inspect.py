@@ -37,9 +37,9 @@ def inspect(
 
 def _read(file: Path) -> _Found:
     """Any kind may come as a table, so each reader has its turn. The first that knows the table explains a fault."""
+    from railwear.files.tables import NoHeaderError
     from railwear.profiles import is_profile_file
     from railwear.profiles.recognition import NotAProfileError
-    from railwear.files.tables import NoHeaderError
 
     if is_profile_file(file):
         return _profile(file)

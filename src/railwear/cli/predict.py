@@ -45,9 +45,9 @@ def predict(
     Example: railwear predict config/route_template.csv --out results/predict
     """
     from railwear.files.settings import validate
+    from railwear.files.tables import write_table
     from railwear.report.route_wear import draw_route_wear
     from railwear.studies.alignment.screening import predict_wear
-    from railwear.files.tables import write_table
     from railwear.track.routes import CantChoice
 
     curves_file, routes_file = out / "curves.csv", out / "routes.csv"

@@ -14,8 +14,8 @@ def simulate(
 
     Example: railwear simulate config/cases/high_speed.yaml --out results/high_speed
     """
-    from railwear.studies.case import load_case
-    from railwear.studies.case_output import describe, simulate_case
+    from railwear.simulation.case import load_case
+    from railwear.tasks.simulate import describe, simulate_case
 
     summary = simulate_case(load_case(case), out)
     if summary["outcome"] != "completed":

@@ -25,8 +25,8 @@ def vehicle(
     Example: railwear vehicle crh380a --rail 60N --critical-speed
     """
     from railwear.files.settings import validate
-    from railwear.studies.case import Case, prepare_run
-    from railwear.studies.vehicle_summary import describe_vehicle, summarise_vehicle
+    from railwear.simulation.case import Case, prepare_run
+    from railwear.tasks.vehicle import describe_vehicle, summarise_vehicle
     from railwear.vehicles import load_vehicle
     from railwear.wear.passage import RunFailed
 

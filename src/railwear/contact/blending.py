@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.records import RAIL, Contact
 from railwear.contact.surfaces import rail_surfaces
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import WIDTH, load, store
 from railwear.kernels.layout import aligned_zeros
 from railwear.profiles import Profile

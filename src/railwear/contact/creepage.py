@@ -1,7 +1,7 @@
 """What a wheel's motion does at its patches: their load, creepages and friction."""
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.strips import load_patch
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import exp, maximum, minimum, sqrt
 
 HYSTERESIS = 1.5

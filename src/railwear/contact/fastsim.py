@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.elasticity import CONTACT_MODULUS, SHEAR_MODULUS, flexibilities
 from railwear.contact.records import Contact, patch_of
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import WIDTH, Lanes, each, load, maximum, minimum, rough_inverse_sqrt, sqrt, store, totals
 from railwear.kernels.layout import columns
 

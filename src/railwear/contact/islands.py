@@ -3,9 +3,9 @@
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.records import MAX_PATCHES, Contact
 from railwear.contact.search import first_where
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import WIDTH, bits, load
 from railwear.kernels.layout import column
 

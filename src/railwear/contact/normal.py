@@ -10,13 +10,13 @@ Piotrowski and Kik, Vehicle System Dynamics 46 (2008) 27-48.
 Johnson, Contact Mechanics, Cambridge University Press, 1985, section 4.2.
 """
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.elasticity import lateral_share, secant_stiffness
 from railwear.contact.islands import find_overlaps, find_patches
 from railwear.contact.records import WHEEL_POINTS, Contact, overlap_of, patch_of
 from railwear.contact.regions import locate_region, measure_region, place_region
 from railwear.contact.search import at
 from railwear.contact.strips import elliptical_strips, load_spread, measure_strips, penetration_strips
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import HALF_WIDTH, maximum, sqrt
 from railwear.kernels.layout import column, columns
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.settings import MAX_CELLS, MAX_STRIPS, ContactSettings
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import PADDING
 from railwear.kernels.layout import aligned_zeros, column, record
 

@@ -6,9 +6,9 @@ flat stretch beside it.
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.records import SCAN_COS, SCAN_SIN
 from railwear.contact.search import at
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import WIDTH, Lanes, counting, each, load, maximum, sqrt, total, totals, where
 
 _STEEPEST_COSINE = 0.05  # keeps a contact on a vertical face at a finite distance ahead of the axle

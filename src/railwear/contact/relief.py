@@ -7,9 +7,9 @@ Johnson, Contact Mechanics, Cambridge University Press, 1985, section 3.2.
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.elasticity import CONTACT_MODULUS
 from railwear.contact.records import Contact, patch_of
+from railwear.kernels.compiled import Record, kernel
 
 _SWEEPS = 3
 

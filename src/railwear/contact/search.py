@@ -3,8 +3,8 @@
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.records import SCAN_COS, SCAN_SIN, WHEEL_POINTS, YAW_LEVELS, YAW_STEP
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import PADDING, WIDTH, Lanes, bits, following, load, store
 
 _NEAR = 0.25e-3

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from railwear.kernels.compiled import entry_point
 from railwear.contact import records
 from railwear.contact.fastsim import march_strips, set_build_up, set_work
 from railwear.contact.records import Contact
 from railwear.contact.settings import ContactSettings
 from railwear.contact.solver import solve_wheels
 from railwear.contact.strips import elliptical_strips, fit_ellipse, load_patch, measure_strips
+from railwear.kernels.compiled import entry_point
 from railwear.kernels.layout import column, columns
 
 _STRIP_FIELDS = ("half_length", "offset", "width")

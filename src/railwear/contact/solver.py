@@ -1,6 +1,5 @@
 """Contact for a set of wheels: search, normal problem, creepage and tangential problem in turn."""
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.creepage import set_creepage, set_friction
 from railwear.contact.fastsim import march_strips, set_build_up, set_work
 from railwear.contact.normal import solve_normal
@@ -9,6 +8,7 @@ from railwear.contact.regions import place_region
 from railwear.contact.relief import relieve
 from railwear.contact.search import scan_gap, sin_cos
 from railwear.contact.strips import fit_ellipse
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import HALF_WIDTH, Lanes, where
 from railwear.kernels.layout import column, columns
 

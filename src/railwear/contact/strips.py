@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.search import at, last_deeper
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import WIDTH, Lanes, counting, each, interpolate, largest, maximum, sqrt, total, totals
 from railwear.kernels.layout import columns
 

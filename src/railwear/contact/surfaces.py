@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from railwear.kernels.compiled import entry_point
 from railwear.contact import records
 from railwear.contact.records import SCAN_COS, SCAN_SIN
 from railwear.errors import InputError
+from railwear.kernels.compiled import entry_point
 from railwear.kernels.lanes import PADDING
 from railwear.kernels.layout import aligned_zeros
 from railwear.profiles import Profile

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.dynamics.records import BRAKING, RESISTANCE, SPIN_UP, TRACTION
+from railwear.kernels.compiled import Record, kernel
 from railwear.vehicles.schema import GRAVITY
 
 _FRAME_RATE = 8.0  # rad/s; numerical only, it keeps the fore-aft displacements to millimetres

@@ -6,12 +6,12 @@ four motions per wheel, so each axle needs only an 8 x 8 system beside the vehic
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.creepage import HYSTERESIS
 from railwear.contact.fastsim import SPIN_ARM
 from railwear.contact.records import MAX_WHEELS, Contact
 from railwear.contact.solver import most_patches, patch_force
 from railwear.dynamics.records import BDF2, WHEEL_MOTIONS
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import HALF_WIDTH, Lanes, bits, load_half, load_partners, maximum, sqrt, store, where
 from railwear.kernels.layout import columns
 

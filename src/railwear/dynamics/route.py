@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.dynamics.records import CONTROLS, FRAME_SIGNALS
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.layout import record
 from railwear.track import Track, sample_alignment
 from railwear.vehicles.schema import GRAVITY

@@ -10,7 +10,6 @@ Hairer and Wanner, Solving Ordinary Differential Equations II, Springer, 1996, s
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.blending import follow_rail
 from railwear.contact.records import MAX_WHEELS, Contact
 from railwear.contact.solver import solve_wheels
@@ -21,6 +20,7 @@ from railwear.dynamics.multibody import Y
 from railwear.dynamics.records import BDF2, DERAILED, DIVERGED, STALLED, Model
 from railwear.dynamics.route import move_frames, read_track
 from railwear.dynamics.sparse import add_product, multiply
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.layout import column
 
 SLOWEST = 0.2

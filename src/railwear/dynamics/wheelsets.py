@@ -3,11 +3,11 @@
 Wheels are numbered left, right, from the front. A left wheel is solved as its mirror image.
 """
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.creepage import axle_direction
 from railwear.contact.search import sin_cos
 from railwear.dynamics.multibody import PITCH, ROLL, YAW, X, Y, Z
 from railwear.dynamics.route import RAIL_SPACING
+from railwear.kernels.compiled import Record, kernel
 
 _LARGEST_DROP = 0.03  # m; beyond these a wheel has fallen between the rails or its flange is clear of them
 _LARGEST_LIFT = 0.05

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from railwear.files.atomic import replacing
 from railwear.errors import InputError
+from railwear.files.atomic import replacing
+from railwear.files.text import printable
 from railwear.profiles.files import load_profile
 from railwear.profiles.formats import STAMP
 from railwear.profiles.profile import Profile
 from railwear.profiles.wheel_shape import TAPE_CIRCLE
-from railwear.files.text import printable
 
 _SUFFIXES = {"rail": (".csv", ".prr", ".ban", ".dxf"), "wheel": (".csv", ".prw", ".whl", ".dxf")}
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from railwear.errors import InputError
+from railwear.files.text import printable
 from railwear.profiles import rail_shape, wheel_shape
 from railwear.profiles.catalogue import RAILS, WHEELS, build_profile
 from railwear.profiles.formats import Outline, read_outline
@@ -16,7 +17,6 @@ from railwear.profiles.profile import Kind, Profile, Side
 from railwear.profiles.recognition import SIGNS, Shape, head_width, recognise
 from railwear.profiles.smoothing import cut_off_for, smooth, without_spikes
 from railwear.profiles.source import MM_PER_UNIT, ProfileFile
-from railwear.files.text import printable
 
 _CATALOGUE = {name.lower(): name for name in (*RAILS, *WHEELS)}
 _HEAD_WIDTH_DEPTH_MM = 14

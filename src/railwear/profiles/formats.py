@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from railwear.errors import InputError
+from railwear.files.tables import NoHeaderError, is_workbook, read_numbers, read_table
+from railwear.files.text import decode, parse_number, read_bytes
 from railwear.profiles.polyline import inclined
 from railwear.profiles.profile import Kind, Side
 from railwear.profiles.source import MM_PER_UNIT
-from railwear.files.tables import NoHeaderError, is_workbook, read_numbers, read_table
-from railwear.files.text import decode, parse_number, read_bytes
 
 MAX_PROFILE_BYTES = 10_000_000
 MAX_PROFILE_LINES = 200_000

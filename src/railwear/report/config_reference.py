@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from railwear.studies.case import Case
+from railwear.simulation.case import Case
 from railwear.studies.config import KINDS, SECTIONS, settings_model
 from railwear.vehicles import Vehicle
 

@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
+from railwear.pipeline.dataset import Dataset
+from railwear.pipeline.stages import read_json
+from railwear.pipeline.study import Study
 from railwear.report.blocks import OPTIMISED, ORIGINAL, Block, Heading, Picture, Table, Text, grid
-from railwear.studies.dataset import Dataset
-from railwear.studies.kind import Study
-from railwear.studies.stages import read_json
 
 _MOST_FAILURES_SHOWN = 10
 _COLUMNS = 3

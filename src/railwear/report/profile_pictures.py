@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from railwear.profiles import Profile
 from railwear.report.saving import save_picture
-from railwear.studies.pairing import Pairing
+from railwear.tasks.contact import Pairing
 
 _COLOURS = {"wheel": "#0072b2", "rail": "#333333"}
 _LIFT_MM = 32  # of the wheel above the rail, so that the lines between contact points show

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from railwear.report.saving import save_picture
 from railwear.files.text import printable
+from railwear.report.saving import save_picture
 from railwear.track.record import Record
 from railwear.track.routes import Route
 from railwear.track.routes.layout import Piece

@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from railwear.files.text import printable
 from railwear.report.blocks import OPTIMISED, ORIGINAL
 from railwear.report.saving import save_picture
 from railwear.studies.alignment.screening import Screening
-from railwear.files.text import printable
 
 RAIL_COLOURS = {"outer": OPTIMISED, "inner": "#1f4e79"}
 _KEYS = ("outer rail", "inner rail, in front")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from railwear.files.atomic import replacing
 from railwear.errors import InputError
+from railwear.files.atomic import replacing
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 

@@ -5,11 +5,11 @@ from importlib import import_module
 import matplotlib
 
 from railwear.files.atomic import replacing
+from railwear.pipeline.stages import read_json
+from railwear.pipeline.study import Study
 from railwear.report import learning
 from railwear.report.blocks import Heading, Text
 from railwear.report.page import render_section, write_page
-from railwear.studies.kind import Study
-from railwear.studies.stages import read_json
 
 
 def write_study_page(study: Study) -> None:

@@ -10,8 +10,8 @@ from pydantic import Field
 
 from railwear.errors import InputError
 from railwear.files.settings import Settings, read_yaml, validate
-from railwear.studies.kind import Study
-from railwear.studies.settings import StudySettings
+from railwear.pipeline.settings import StudySettings
+from railwear.pipeline.study import Study
 
 KINDS = {"profile": "Profile", "alignment": "Alignment", "suspension": "Suspension", "table": "Table"}
 """The kind `k` has the classes <Name>Settings in k/settings.py and <Name>Study in k/study.py."""

@@ -13,8 +13,8 @@ from railwear.contact.single import lower_wheel, roll_ellipse, solved_patches
 from railwear.contact.surfaces import rail_surfaces, wheel_surfaces
 from railwear.errors import InputError
 from railwear.files.settings import Settings
-from railwear.profiles import Profile, lay_rail, load_profile
 from railwear.files.tables import read_columns
+from railwear.profiles import Profile, lay_rail, load_profile
 
 Row = dict[str, Any]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from railwear.dynamics.setup import Run
-from railwear.studies.stability import HUNTING_AMPLITUDE, critical_speed, residual_amplitude
+from railwear.simulation.stability import HUNTING_AMPLITUDE, critical_speed, residual_amplitude
 from railwear.validation.comparison import Check, Comparison, percent_off
 from railwear.validation.profile_paper import VEHICLES
 from railwear.validation.runs import catalogue_run, curve, straight

@@ -5,7 +5,7 @@ import pandas as pd
 
 from railwear.dynamics.modes import natural_modes
 from railwear.dynamics.setup import Run
-from railwear.studies.stability import critical_speed
+from railwear.simulation.stability import critical_speed
 from railwear.validation.comparison import Check, Comparison, percent_off
 from railwear.validation.runs import catalogue_run, curve, straight
 from railwear.validation.vehicle import mean_wheels

@@ -3,7 +3,7 @@
 from typing import Any
 
 from railwear.dynamics.setup import Run
-from railwear.studies.case import Case, prepare_run
+from railwear.simulation.case import Case, prepare_run
 
 Keys = dict[str, Any]
 

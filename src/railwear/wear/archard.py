@@ -16,10 +16,10 @@ Braghin, Lewis, Dwyer-Joyce and Bruni, Wear 261 (2006) 1253-1264; the constants 
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, entry_point, kernel
 from railwear.contact.fastsim import cell_work, slip_range
 from railwear.contact.records import Contact, patch_of
 from railwear.contact.settings import MAX_STRIPS
+from railwear.kernels.compiled import Record, entry_point, kernel
 from railwear.kernels.lanes import WIDTH, Lanes, bits, each, maximum, minimum, sqrt, total
 from railwear.kernels.layout import aligned_zeros, columns, record
 from railwear.wear.settings import STEEL_DENSITY, WearSettings

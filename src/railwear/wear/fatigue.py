@@ -13,9 +13,9 @@ from typing import Self
 import numpy as np
 from pydantic import Field, PositiveFloat, model_validator
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.settings import MAX_STRIPS
 from railwear.files.settings import Settings
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import WIDTH
 from railwear.kernels.layout import aligned_zeros, columns, record
 from railwear.wear.bins import deposit

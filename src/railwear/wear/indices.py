@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, entry_point, kernel
 from railwear.contact.records import MAX_WHEELS
+from railwear.kernels.compiled import Record, entry_point, kernel
 from railwear.kernels.layout import record
 
 SLIDING_LENGTH = 2.0

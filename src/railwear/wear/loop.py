@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railwear.kernels.compiled import entry_point, kernel
 from railwear.contact.records import Contact, patch_of
 from railwear.dynamics.records import Model
 from railwear.dynamics.step import advance
+from railwear.kernels.compiled import entry_point, kernel
 from railwear.wear.archard import wear_strips
 from railwear.wear.bins import deposit
 from railwear.wear.fatigue import deposit_fatigue

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, kernel
 from railwear.contact.records import MAX_WHEELS, Contact, patch_of
 from railwear.dynamics.multibody import ROLL, YAW, Y
 from railwear.dynamics.records import MAX_AXLES, Model
 from railwear.dynamics.sparse import multiply
 from railwear.dynamics.step import absolute_motion
+from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.layout import record
 
 MAX_SENSORS = 4

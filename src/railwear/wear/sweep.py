@@ -5,9 +5,9 @@ It takes a ten-thousandth of a passage's time, and serves surrogates as an input
 
 import numpy as np
 
-from railwear.kernels.compiled import Record, entry_point, kernel
 from railwear.contact.records import Contact, patch_of
 from railwear.contact.solver import solve_wheels
+from railwear.kernels.compiled import Record, entry_point, kernel
 from railwear.kernels.layout import record
 from railwear.wear.archard import wear_strips
 from railwear.wear.bins import deposit

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from railwear.simulation.limits import WearLimits
+from railwear.simulation.zones import zones_over
 from railwear.studies.alignment.measures import RAILS, curve_measures, zone_columns, zone_measures
-from railwear.wear.measures import WearLimits
-from railwear.wear.zones import zones_over
 
 
 @pytest.mark.parametrize("transition_m", [5, 60])

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from railwear.cli import app
 from railwear.errors import InputError
+from railwear.pipeline import stages
 from railwear.report.study_page import write_study_page
-from railwear.studies import stages
 from railwear.studies.alignment.screening import predict_wear
 from railwear.studies.alignment.source import open_source
 from railwear.studies.config import open_study, read_config

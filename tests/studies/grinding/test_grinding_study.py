@@ -6,11 +6,11 @@ import pytest
 
 from railwear.errors import InputError
 from railwear.profiles import load_profile, write_profile
+from railwear.profiles.rail_wear import measure_wear
+from railwear.simulation.grinding import surface_angle
 from railwear.studies.config import open_study, read_config
 from railwear.studies.grinding.deliverables import export
 from railwear.studies.grinding.targets import with_error
-from railwear.wear.grinding import surface_angle
-from railwear.wear.measures import measure_wear
 
 ROOT = Path(__file__).parents[3]
 

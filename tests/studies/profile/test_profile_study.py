@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from railwear.pipeline import stages
 from railwear.profiles import load_profile
 from railwear.search.design import sobol_design
-from railwear.studies import stages
 from railwear.studies.profile.crown import check
 from railwear.studies.profile.measures import equation_1, peak_wear
 from railwear.studies.profile.settings import ProfileSettings

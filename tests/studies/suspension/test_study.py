@@ -5,8 +5,8 @@ import pytest
 
 from railwear.errors import InputError
 from railwear.files.settings import validate
-from railwear.studies import stages
-from railwear.studies.dataset import Dataset, assemble_dataset
+from railwear.pipeline import stages
+from railwear.pipeline.dataset import Dataset, assemble_dataset
 from railwear.studies.suspension.calibration import calibrate
 from railwear.studies.suspension.recovery import describe_recovery, recovery_table
 from railwear.studies.suspension.settings import SuspensionSettings

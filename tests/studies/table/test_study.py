@@ -8,8 +8,8 @@ import yaml
 from scipy.spatial import Delaunay
 
 from railwear.errors import InputError
+from railwear.pipeline import stages
 from railwear.report.study_page import write_study_page
-from railwear.studies import stages
 from railwear.studies.config import open_study, read_config
 from railwear.studies.table.region import Surroundings
 

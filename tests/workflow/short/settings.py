@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from railwear.studies.case import Case
-from railwear.studies.settings import StudySettings
+from railwear.pipeline.settings import StudySettings
+from railwear.simulation.case import Case
 
 
 class ShortSettings(StudySettings):

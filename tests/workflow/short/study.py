@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from railwear.studies.case import prepare_run
-from railwear.studies.kind import Output, Study
+from railwear.pipeline.study import Output, Study
+from railwear.simulation.case import prepare_run
 from railwear.wear.passage import simulate_passage
 
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from railwear.pipeline.cache import Arrays
+from railwear.pipeline.dataset import Dataset
 from railwear.report.blocks import ORIGINAL, Block, Heading, Picture, Table, Text, grid
 from railwear.report.learning import plain_log_ticks
 from railwear.report.route_wear import RAIL_COLOURS
 from railwear.studies.alignment.conclusion import radius_sweep
 from railwear.studies.alignment.simulation import MARGIN_M
 from railwear.studies.alignment.study import AlignmentStudy
-from railwear.studies.cache import Arrays
-from railwear.studies.dataset import Dataset
 
 _LAYOUT = {
     "radius_m": "Radius [m]",

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from railwear.pipeline.cache import Arrays
 from railwear.report.blocks import OPTIMISED, ORIGINAL, Block, Heading, Picture, Table, Text, grid
 from railwear.report.learning import plain_log_ticks
-from railwear.studies.cache import Arrays
+from railwear.simulation.grinding import head_top
+from railwear.simulation.life import MOST_GRINDINGS
+from railwear.simulation.traffic import shares
 from railwear.studies.grinding.deliverables import GRINDINGS, removal, roles, shapes
 from railwear.studies.grinding.study import TRADE_OFFS, GrindingStudy
-from railwear.studies.traffic import shares
 from railwear.wear.bins import on_profile
-from railwear.wear.grinding import head_top
-from railwear.wear.life import MOST_GRINDINGS
 from railwear.wear.passage import SIDES
 
 _STYLES = {"baseline": ("new profile", ORIGINAL), "optimised": ("targets", OPTIMISED)}

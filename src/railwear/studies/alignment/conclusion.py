@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from railwear.studies.alignment.study import WEAR_OUTPUTS, AlignmentStudy
-from railwear.studies.dataset import simulated_table
 from railwear.files.tables import write_table
+from railwear.pipeline.dataset import simulated_table
+from railwear.studies.alignment.study import WEAR_OUTPUTS, AlignmentStudy
 
 if TYPE_CHECKING:
-    from railwear.studies.verification import Verification
+    from railwear.pipeline.verification import Verification
 
 
 def radius_sweep(study: AlignmentStudy) -> np.ndarray:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from railwear.files.fingerprint import content_hash
+from railwear.pipeline.cache import Sample
 from railwear.studies.alignment.measures import curve_measures
 from railwear.studies.alignment.simulation import MARGIN_M
 from railwear.studies.alignment.study import AlignmentStudy
-from railwear.studies.cache import Sample
 from railwear.track.routes import Curve, Route
 
 Progress = Callable[[int, int], object]

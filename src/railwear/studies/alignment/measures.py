@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from railwear.studies.cache import Arrays
-from railwear.wear.measures import RailWear, WearLimits
+from railwear.pipeline.cache import Arrays
+from railwear.profiles.rail_wear import RailWear
+from railwear.simulation.limits import WearLimits
 
 RAILS = ("inner", "outer")
 _ZONES = 9  # of a sampled curve: three to each transition and to the circle

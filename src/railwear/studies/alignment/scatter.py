@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from railwear.wear.stretches import Cycle
+from railwear.simulation.stretches import Cycle
 
 # [E] Fitted to the default metro case, whose scatter is in docs/alignment-study.md.
 _WIDE_SCATTER, _AT_STEPS, _WIDE_M = 0.145, 24, 800

@@ -6,16 +6,16 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from railwear.contact.settings import ContactSettings, Lubrication
 from railwear.files.settings import Inclination, Settings
+from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
+from railwear.simulation.case import Physics, Speed
+from railwear.simulation.evolution import StepSettings
+from railwear.simulation.limits import WearLimits
+from railwear.simulation.traffic import Traffic
 from railwear.studies.alignment.geometry import DesignRules, Range, Ranges
-from railwear.studies.case import Physics, Speed
-from railwear.studies.settings import StudySettings
-from railwear.studies.traffic import Traffic
 from railwear.surrogates.settings import SurrogateSettings
 from railwear.track import Irregularity
 from railwear.track.support import SupportChoice
-from railwear.wear.evolution import StepSettings
-from railwear.wear.measures import WearLimits
 from railwear.wear.settings import WearSettings
 
 FIELD_SCALE = 0.06

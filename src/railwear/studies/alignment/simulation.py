@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 
 from railwear.dynamics.setup import Run
+from railwear.pipeline.cache import Arrays
 from railwear.profiles import load_rails
+from railwear.simulation.case import lay_on
+from railwear.simulation.evolution import Evolution
+from railwear.simulation.service import serve
+from railwear.simulation.stretches import Cycle
+from railwear.simulation.traffic import Store, by_tonnage, traffic_runs, unstored, with_worn_wheels
+from railwear.simulation.zones import zones_over
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.settings import AlignmentSimulation
-from railwear.studies.cache import Arrays
-from railwear.studies.case import lay_on
-from railwear.studies.traffic import Store, by_tonnage, traffic_runs, unstored, with_worn_wheels
 from railwear.track import Section, Track
-from railwear.wear.evolution import Evolution
-from railwear.wear.service import serve
-from railwear.wear.stretches import Cycle
-from railwear.wear.zones import zones_over
 
 MARGIN_M = 10.0
 """Of straight that is simulated at each end of a curve."""

@@ -8,19 +8,19 @@ import numpy as np
 
 from railwear.errors import InputError
 from railwear.files.fingerprint import content_hash, source_hash
+from railwear.pipeline.cache import Arrays
+from railwear.pipeline.study import Output, Study, Values
+from railwear.simulation.case import notes
 from railwear.studies.alignment.bend import Bend
 from railwear.studies.alignment.geometry import VARIABLES, CurveSpace, equilibrium_cant
 from railwear.studies.alignment.measures import RAILS, curve_measures, zone_columns, zone_measures
 from railwear.studies.alignment.settings import AlignmentSettings
 from railwear.studies.alignment.simulation import MARGIN_M, WearSimulator, curve_stretch
-from railwear.studies.cache import Arrays
-from railwear.studies.case import notes
-from railwear.studies.kind import Output, Study, Values
 from railwear.surrogates.metrics import score
 
 if TYPE_CHECKING:
-    from railwear.studies.dataset import Dataset
-    from railwear.studies.verification import Verification
+    from railwear.pipeline.dataset import Dataset
+    from railwear.pipeline.verification import Verification
 
 WEAR_OUTPUTS = tuple(f"{rail}_wear_mm" for rail in RAILS)
 _KG_PER_MM2_M = 7850e-6

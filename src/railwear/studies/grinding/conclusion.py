@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from railwear.files.atomic import replacing
 from railwear.errors import InputError
-from railwear.studies.cache import Sample
+from railwear.files.atomic import replacing
+from railwear.files.tables import write_table
+from railwear.pipeline.cache import Sample
+from railwear.pipeline.verification import Trial, Verification
 from railwear.studies.grinding.deliverables import export
 from railwear.studies.grinding.study import GrindingStudy
 from railwear.studies.grinding.trade_offs import simulate_front, trade_offs
-from railwear.studies.verification import Trial, Verification
-from railwear.files.tables import write_table
 from railwear.track import Irregularity
 
 # Each assumption, its factor, and the factors on the interval from which each design takes its best.

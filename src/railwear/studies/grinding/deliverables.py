@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
+from railwear.files.tables import write_table
+from railwear.pipeline.cache import Arrays
 from railwear.profiles import Profile, write_profile
 from railwear.profiles.polyline import inclined
-from railwear.studies.cache import Arrays
+from railwear.profiles.rail_wear import measure_wear
+from railwear.simulation.grinding import head_top, surface_angle
 from railwear.studies.grinding.study import GrindingStudy
-from railwear.files.tables import write_table
-from railwear.wear.grinding import head_top, surface_angle
-from railwear.wear.measures import measure_wear
 from railwear.wear.passage import SIDES
 from railwear.wear.settings import STEEL_DENSITY
 

@@ -6,19 +6,19 @@ from pydantic import AfterValidator, Field, PositiveFloat
 
 from railwear.contact.settings import Lubrication
 from railwear.files.settings import Settings
+from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
+from railwear.simulation.case import Speed
+from railwear.simulation.cracks import CrackSettings
+from railwear.simulation.evolution import StepSettings
+from railwear.simulation.grinding import GrindingZone
+from railwear.simulation.limits import WearLimits
+from railwear.simulation.safety import SafetyLimits
+from railwear.simulation.traffic import Traffic
 from railwear.studies.alignment.geometry import Range
 from railwear.studies.alignment.settings import FieldPhysics
-from railwear.studies.case import Speed
-from railwear.studies.settings import StudySettings
-from railwear.studies.traffic import Traffic
 from railwear.track import Track
-from railwear.wear.cracks import CrackSettings
-from railwear.wear.evolution import StepSettings
 from railwear.wear.fatigue import FatigueSettings
-from railwear.wear.grinding import GrindingZone
-from railwear.wear.measures import WearLimits
-from railwear.wear.safety import SafetyLimits
 
 
 def _holds_zero(bounds: tuple[float, float]) -> tuple[float, float]:

@@ -9,21 +9,21 @@ import numpy as np
 
 from railwear.dynamics.setup import Run
 from railwear.errors import InputError
+from railwear.pipeline.cache import Arrays
 from railwear.profiles import Profile, load_profile
 from railwear.profiles.profile import Side
-from railwear.studies.cache import Arrays
-from railwear.studies.case import conicity_of, lay_on
+from railwear.profiles.rail_wear import measure_wear
+from railwear.simulation.case import conicity_of, lay_on
+from railwear.simulation.evolution import Evolution
+from railwear.simulation.grinding import Template
+from railwear.simulation.life import Life, Pair, Regime
+from railwear.simulation.stability import decay
+from railwear.simulation.traffic import Store, by_tonnage, traffic_runs, unstored, with_worn_wheels
+from railwear.simulation.zones import one_zone
 from railwear.studies.grinding.settings import GrindingSimulation, RailInTrack
 from railwear.studies.grinding.targets import Targets, with_error
-from railwear.studies.stability import decay
-from railwear.studies.traffic import Store, by_tonnage, traffic_runs, unstored, with_worn_wheels
 from railwear.track import Track
-from railwear.wear.evolution import Evolution
-from railwear.wear.grinding import Template
-from railwear.wear.life import Life, Pair, Regime
-from railwear.wear.measures import measure_wear
 from railwear.wear.passage import SIDES, simulate_passage
-from railwear.wear.zones import one_zone
 
 _UNITS = {"worn_share": "", "relief": "_mm", "tilt": "_mrad"}
 VARIABLES = (*(f"{side}_{name}" for side in SIDES for name in _UNITS), "interval")

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.studies.cache import Arrays
-from railwear.studies.case import notes
+from railwear.pipeline.cache import Arrays
+from railwear.pipeline.study import Output, Study, Values
+from railwear.simulation.case import notes
+from railwear.simulation.life import first_reached, wear_lives
+from railwear.simulation.stability import hunting_share
+from railwear.simulation.traffic import shares
 from railwear.studies.grinding.settings import GrindingSettings
 from railwear.studies.grinding.simulation import VARIABLES, LifeSimulator
-from railwear.studies.kind import Output, Study, Values
-from railwear.studies.stability import hunting_share
-from railwear.studies.traffic import shares
-from railwear.wear.life import first_reached, wear_lives
 from railwear.wear.passage import SIDES
 
 if TYPE_CHECKING:
-    from railwear.studies.verification import Verification
+    from railwear.pipeline.verification import Verification
 
 TRADE_OFFS = {
     "wear_pct_per_mt": "wear [% of the limit per Mt]",
@@ -31,7 +31,7 @@ _OTHER_RAIL = 0.1  # its weight in the objective, so that it is not ground more 
 
 
 class GrindingStudy(Study[GrindingSettings]):
-    simulation_sources = ("studies/grinding/simulation.py", "studies/grinding/targets.py", "studies/stability.py")
+    simulation_sources = ("studies/grinding/simulation.py", "studies/grinding/targets.py")
     page = "grinding"
 
     def __init__(self, name: str, settings: GrindingSettings, results: Path, threads: int = 1) -> None:

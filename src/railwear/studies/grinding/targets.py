@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter1d
 from railwear.contact.records import SCAN_COS, SCAN_SIN
 from railwear.contact.surfaces import scan_axes
 from railwear.profiles import Profile, polyline
-from railwear.wear.grinding import GrindingZone, Template, head_top, place, surface_angle
+from railwear.simulation.grinding import GrindingZone, Template, head_top, place, surface_angle
 
 _SMOOTHING = 1.5e-3  # [E] a grinder cannot copy finer detail of the worn shape
 _RELIEF_FROM = 0.010  # on the gauge side of the head's middle

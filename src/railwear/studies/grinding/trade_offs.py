@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from railwear.pipeline.dataset import Dataset
+from railwear.pipeline.verification import Verification
 from railwear.search.pareto import pareto_front, spread_over, undominated
-from railwear.studies.dataset import Dataset
 from railwear.studies.grinding.study import TRADE_OFFS, GrindingStudy
-from railwear.studies.verification import Verification
 
 
 def simulate_front(study: GrindingStudy, verification: Verification) -> None:

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from railwear.files.atomic import replacing
+from railwear.files.tables import write_table
+from railwear.pipeline.cache import Sample
+from railwear.pipeline.verification import Trial, Verification
 from railwear.profiles import write_profile
-from railwear.studies.cache import Sample
+from railwear.simulation.stability import HUNTING_AMPLITUDE, residual_amplitude
 from railwear.studies.profile.crown import check
 from railwear.studies.profile.study import ProfileStudy
-from railwear.studies.stability import HUNTING_AMPLITUDE, residual_amplitude
-from railwear.studies.verification import Trial, Verification
-from railwear.files.tables import write_table
 from railwear.track import Irregularity
 
 _FORMATS = ("csv", "prr", "ban", "dxf")

@@ -11,9 +11,9 @@ from railwear.contact.single import lower_wheel
 from railwear.contact.surfaces import rail_surfaces, scan_axes, wheel_surfaces
 from railwear.dynamics.setup import Run
 from railwear.kernels.layout import aligned_zeros
+from railwear.simulation.traffic import shares
 from railwear.studies.profile.measures import equation_1, peak_wear, unevenness
 from railwear.studies.profile.simulation import CrownSimulator
-from railwear.studies.traffic import shares
 from railwear.track import sample_alignment
 from railwear.wear.archard import make_law
 from railwear.wear.bins import BIN, STEPS, bin_count, bin_means

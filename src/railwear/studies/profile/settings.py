@@ -5,13 +5,13 @@ from typing import Literal
 from pydantic import Field, PositiveFloat
 
 from railwear.files.settings import Settings
+from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
-from railwear.studies.case import Physics, Speed
+from railwear.simulation.case import Physics, Speed
+from railwear.simulation.safety import SafetyLimits
+from railwear.simulation.traffic import Traffic
 from railwear.studies.profile.crown import CrownSettings
-from railwear.studies.settings import StudySettings
-from railwear.studies.traffic import Traffic
 from railwear.track import Track
-from railwear.wear.safety import SafetyLimits
 
 
 class ProfileSimulation(Physics):

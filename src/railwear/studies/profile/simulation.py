@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from railwear.dynamics.setup import Run
+from railwear.pipeline.cache import Arrays
 from railwear.profiles import load_profile
-from railwear.studies.cache import Arrays
-from railwear.studies.case import conicity_of, lay_on
+from railwear.simulation.case import conicity_of, lay_on
+from railwear.simulation.stability import decay
+from railwear.simulation.traffic import Store, traffic_runs, unstored, with_worn_wheels
+from railwear.simulation.zones import one_zone
 from railwear.studies.profile.crown import CrownSpace
 from railwear.studies.profile.settings import ProfileSimulation
-from railwear.studies.stability import decay
-from railwear.studies.traffic import Store, traffic_runs, unstored, with_worn_wheels
 from railwear.wear.bins import BIN, on_profile
 from railwear.wear.passage import record_passage, simulate_passage
-from railwear.wear.zones import one_zone
 
 _TOP_DEPTH = 0.012
 _HISTORY_POINTS = 1000

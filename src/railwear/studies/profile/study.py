@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.studies.cache import Arrays
-from railwear.studies.case import notes
-from railwear.studies.kind import Output, Study, Values
+from railwear.pipeline.cache import Arrays
+from railwear.pipeline.study import Output, Study, Values
+from railwear.simulation.case import notes
+from railwear.simulation.stability import hunting_share
+from railwear.simulation.traffic import shares
 from railwear.studies.profile.features import StillWheelsets
 from railwear.studies.profile.measures import equation_1, peak_wear
 from railwear.studies.profile.settings import ProfileSettings
 from railwear.studies.profile.simulation import CrownSimulator
-from railwear.studies.stability import hunting_share
-from railwear.studies.traffic import shares
 
 if TYPE_CHECKING:
-    from railwear.studies.verification import Verification
+    from railwear.pipeline.verification import Verification
 
 _LEAST_WEAR_MM = 1e-12
 _LEAST_CONICITY = 1e-3
 
 
 class ProfileStudy(Study[ProfileSettings]):
-    simulation_sources = ("studies/profile/simulation.py", "studies/profile/crown.py", "studies/stability.py")
+    simulation_sources = ("studies/profile/simulation.py", "studies/profile/crown.py")
 
     def __init__(self, name: str, settings: ProfileSettings, results: Path, threads: int = 1) -> None:
         super().__init__(name, settings, results, threads)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import yaml
 
-from railwear.studies.cache import Arrays
-from railwear.studies.sampling import sample_points
+from railwear.files.tables import write_table
+from railwear.pipeline.cache import Arrays
+from railwear.pipeline.sampling import sample_points
 from railwear.studies.suspension.inference import LevelModel, Posterior, infer
 from railwear.studies.suspension.signals import DIRECTIONS, FREQUENCIES_HZ, RATE_HZ
-from railwear.files.tables import write_table
 
 if TYPE_CHECKING:
     from railwear.studies.suspension.study import SuspensionStudy

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.interpolate import make_interp_spline
 
 from railwear.errors import InputError
+from railwear.files.tables import NoHeaderError, Table, read_table
 from railwear.studies.suspension.settings import SHORTEST_S, RecordFile
 from railwear.studies.suspension.signals import BAND_HZ, DIRECTIONS, RATE_HZ, resample
-from railwear.files.tables import NoHeaderError, Table, read_table
 from railwear.vehicles.schema import GRAVITY
 
 _SECONDS = {"s": 1, "sec": 1, "seconds": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}

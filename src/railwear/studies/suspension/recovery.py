@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from railwear.errors import InputError
-from railwear.studies.stages import read_json
+from railwear.pipeline.stages import read_json
 
 INFLUENTIAL = 0.1
 """A parameter whose Sobol total index is above this, for any output, should be recovered."""

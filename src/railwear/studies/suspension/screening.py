@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from railwear.pipeline.dataset import Dataset
+from railwear.pipeline.study import Study
 from railwear.sensitivity.sobol import sobol_indices
 from railwear.sensitivity.vip import vip_scores
-from railwear.studies.dataset import Dataset
-from railwear.studies.kind import Study
 from railwear.surrogates.models import Surrogate
 
 VIP_THRESHOLD = 1.0

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveFloat, model_validator
 
 from railwear.files.settings import NameOrFile, Settings
+from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
 from railwear.search.settings import SearchSettings
-from railwear.studies.case import Physics, Speed
-from railwear.studies.settings import StudySettings
+from railwear.simulation.case import Physics, Speed
 from railwear.surrogates.settings import SurrogateSettings
 from railwear.track import Irregularity, Track
 from railwear.vehicles.schema import Point

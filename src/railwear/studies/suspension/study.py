@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.studies.cache import Arrays
-from railwear.studies.case import notes
-from railwear.studies.kind import Output, Study, Values
+from railwear.pipeline.cache import Arrays
+from railwear.pipeline.study import Output, Study, Values
+from railwear.simulation.case import notes
 from railwear.studies.suspension.levels import Band
 from railwear.studies.suspension.record import passes_needed, read_record, synthesise
 from railwear.studies.suspension.settings import SuspensionSettings
@@ -17,8 +17,8 @@ from railwear.studies.suspension.signals import DIRECTIONS, analyse, correlation
 from railwear.studies.suspension.wagon import Wagon
 
 if TYPE_CHECKING:
-    from railwear.studies.dataset import Dataset
-    from railwear.studies.verification import Verification
+    from railwear.pipeline.dataset import Dataset
+    from railwear.pipeline.verification import Verification
 
 SYNTHETIC = (
     "SYNTHETIC record: simulated with hidden parameters, other irregularities and sensor noise. "

@@ -8,7 +8,7 @@ import numpy as np
 from railwear.dynamics.settings import Numerics
 from railwear.errors import InputError
 from railwear.files.settings import validate
-from railwear.studies.case import Case, prepare_run
+from railwear.simulation.case import Case, prepare_run
 from railwear.studies.suspension.settings import SuspensionSimulation
 from railwear.studies.suspension.signals import resample, tilt_reading
 from railwear.track import Irregularity

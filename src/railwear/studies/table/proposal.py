@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from railwear.studies.dataset import Dataset, design_table
-from railwear.studies.stages import read_json
-from railwear.studies.table.study import TableStudy
-from railwear.studies.training import Predictor
 from railwear.files.tables import write_table
+from railwear.pipeline.dataset import Dataset, design_table
+from railwear.pipeline.stages import read_json
+from railwear.pipeline.training import Predictor
+from railwear.studies.table.study import TableStudy
 
 UNVERIFIED = (
     "This optimum is a prediction only: railwear cannot simulate it. "

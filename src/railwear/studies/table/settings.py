@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from railwear.files.settings import NameOrFile, Settings
-from railwear.studies.settings import StudySettings
 from railwear.files.text import fold
+from railwear.pipeline.settings import StudySettings
 
 Heading = Annotated[str, Field(max_length=100)]
 

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.studies.cache import Arrays
-from railwear.studies.kind import Output, Study, Values
-from railwear.studies.table.region import Region, Surroundings
-from railwear.studies.table.settings import TableSettings
 from railwear.files.tables import read_table
 from railwear.files.text import fold
+from railwear.pipeline.cache import Arrays
+from railwear.pipeline.study import Output, Study, Values
+from railwear.studies.table.region import Region, Surroundings
+from railwear.studies.table.settings import TableSettings
 
 if TYPE_CHECKING:
-    from railwear.studies.dataset import Dataset
-    from railwear.studies.verification import Verification
+    from railwear.pipeline.dataset import Dataset
+    from railwear.pipeline.verification import Verification
 
 MAX_ROWS = 200_000
 _STRONG_CORRELATION = 0.7
@@ -81,7 +81,7 @@ class TableStudy(Study[TableSettings]):
         """
         import pandas as pd
 
-        from railwear.studies.dataset import Dataset, design_table
+        from railwear.pipeline.dataset import Dataset, design_table
 
         table = design_table(self, self.region.points).table
         table[list(map(column_name, self.settings.table.inputs))] = self.inputs

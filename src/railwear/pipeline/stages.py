@@ -1,0 +1,104 @@
+"""The stages after simulation: each reads the files of those before it and writes its own."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from railwear.files.atomic import write_json
+from railwear.pipeline.dataset import Dataset, assemble_dataset, design_table
+from railwear.pipeline.provenance import provenance
+from railwear.pipeline.sampling import sample_points
+from railwear.pipeline.study import Study
+from railwear.studies.table.study import TableStudy
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def _dataset(study: Study) -> Dataset:
+    return Dataset.read(study.folder / "dataset.csv")
+
+
+def write_samples(study: Study) -> None:
+    points = study.dataset().points if isinstance(study, TableStudy) else sample_points(study)
+    design_table(study, points).write(study.folder / "samples.csv")
+
+
+def write_dataset(study: Study) -> None:
+    dataset = study.dataset() if isinstance(study, TableStudy) else assemble_dataset(study)
+    dataset.write(study.folder / "dataset.csv")
+
+
+def write_screening(study: Study) -> None:
+    training, _ = _dataset(study).split(study.settings.test_share)
+    write_json(study.screen(training), study.folder / "screening.json")
+
+
+def write_surrogates(study: Study) -> None:
+    from railwear.pipeline.training import train
+
+    kept = read_json(study.folder / "screening.json")["kept"] if study.screens else {}
+    predictor, record = train(study, _dataset(study), kept)
+    predictor.save(study.folder / "models")
+    write_json(record, study.folder / "training.json")
+
+
+def write_search(study: Study) -> None:
+    from railwear.pipeline.optimum import search_surrogates
+    from railwear.pipeline.training import Predictor
+
+    settings = study.settings
+    found = search_surrogates(
+        Predictor.load(study), _dataset(study), settings.search, settings.seed, start=study.baseline
+    )
+    record = {"method": settings.search.method} | {name: np.asarray(x).tolist() for name, x in vars(found).items()}
+    write_json(record, study.folder / "search.json")
+
+
+def write_optimum(study: Study) -> None:
+    from railwear.pipeline.training import Predictor
+    from railwear.pipeline.verification import Verification
+
+    predictor, found = Predictor.load(study), np.array(read_json(study.folder / "search.json")["point"])
+    exports = study.folder / "optimum"
+    shutil.rmtree(exports, ignore_errors=True)
+    exports.mkdir()
+    if isinstance(study, TableStudy):
+        from railwear.studies.table.proposal import propose
+
+        record = propose(study, predictor, found, exports)
+    else:
+        verification = Verification(predictor, _dataset(study))
+        verification.run(found)
+        record = verification.record(verification.optimum) | study.conclude(verification, exports)
+        verification.table(record["point"]).write(study.folder / "verification.csv")
+    write_json(record, study.folder / "optimum.json")
+
+
+def write_sensitivity(study: Study) -> None:
+    from railwear.pipeline.sobol import rank_causes
+    from railwear.pipeline.training import Predictor
+
+    write_json(rank_causes(Predictor.load(study)), study.folder / "sobol.json")
+
+
+def write_summary(study: Study) -> None:
+    dataset, training = _dataset(study), read_json(study.folder / "training.json")
+    summary = {
+        "study": study.name,
+        "kind": study.settings.kind,
+        "notes": study.notes(),
+        "samples": {"requested": len(dataset), "simulated": len(dataset.succeeded), "failed": len(dataset.failed)},
+        "surrogates": training["surrogates"],
+        "optimum": read_json(study.folder / "optimum.json"),
+        "sobol": read_json(study.folder / "sobol.json"),
+    }
+    if study.screens:
+        summary["screening"] = read_json(study.folder / "screening.json")
+    summary |= training["further"]
+    summary |= study.headline(summary) | {"provenance": provenance(study.settings)}
+    write_json(summary, study.folder / "summary.json")
