@@ -3,7 +3,7 @@
 # Nothing here is measured: the rails and the worn wheels are worn by simulation.
 studies:
   grinding:
-    kind: profile
+    kind: grinding
     samples: 32
     batch_size: 16
     simulation:

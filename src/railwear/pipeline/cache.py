@@ -1,4 +1,4 @@
-"""The sample cache: one file per simulated design, named by all that its result depends on.
+"""The cache: one file for each request that was simulated, named by the request's key.
 
 An entry is a NumPy .npy file of one record, with a field for each array, followed by its SHA-256.
 """
@@ -8,8 +8,9 @@ import io
 import json
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,13 +19,14 @@ import numpy as np
 
 from railwear.collector import collect_as_usual
 from railwear.errors import InputError
-from railwear.files.atomic import replacing, write_json
-from railwear.files.fingerprint import content_hash
+from railwear.files.atomic import replacing
+from railwear.pipeline.provenance import versions
+from railwear.simulation.request import Arrays, Request
 from railwear.wear.passage import RunFailed
 
-Arrays = dict[str, np.ndarray]
-
 FORMAT_VERSION = 1
+UNSOLVED = "not solved"
+"""Starts the reason of a failure that is numerical, and so says nothing about the design."""
 _ABOUT = "_about"
 _DIGEST_BYTES = 32
 
@@ -61,57 +63,75 @@ def read_entry(path: Path) -> Sample:
     return Sample({name: record[name].copy() for name in record.dtype.names[1:]}, about["failure"])
 
 
-class SampleCache:
-    """Entries are written atomically and carry checksums, so a damaged one is simply simulated again."""
+class Cache:
+    """Results by request, shared by every study and command that is given the same folder of results.
 
-    def __init__(
-        self,
-        folder: Path,
-        key: str,
-        simulate: Callable[..., Arrays],
-        threads: int = 1,
-        provenance: Mapping[str, Any] | None = None,
-    ) -> None:
-        self._folder, self._key, self._simulate, self._threads = folder / key, key, simulate, threads
-        self._provenance = provenance or {}
+    Entries are written atomically and carry checksums, so a damaged one is simply simulated again. A derailment is
+    kept like any result. A numerical failure is not, so the next run tries again.
+    """
+
+    def __init__(self, results: Path, threads: int = 1) -> None:
+        self.folder, self.threads = results / "cache", threads
         self.simulated, self.cpu_s = 0, 0.0
 
-    def get(self, point: np.ndarray, **variant: Any) -> Sample:
-        """The sample for one design, simulated now if it never was."""
-        request = {"point": np.asarray(point, float).tolist(), "variant": dict(sorted(variant.items()))}
-        entry = content_hash([self._key, request])
-        path = self._folder / entry[:2] / f"{entry}.npy"
+    def __contains__(self, request: Request) -> bool:
+        return self._path(request.key).is_file()
+
+    def get(self, request: Request) -> Sample:
+        """The result of one request, simulated now if it never was."""
+        return self._get(request.key, request)
+
+    def get_all(self, requests: Iterable[Request], done: Callable[[], object] = lambda: None) -> list[Sample]:
+        """The results of many, simulated side by side on the threads. `done` is called once for each request."""
+        keyed = [(request.key, request) for request in requests]
+        pool = ThreadPoolExecutor(self.threads)
+        try:
+            futures = {key: pool.submit(self._get, key, request) for key, request in dict(keyed).items()}
+            repeats = Counter(futures[key] for key, _ in keyed)
+            for future in as_completed(repeats):
+                future.result()
+                for _ in range(repeats[future]):
+                    done()
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return [futures[key].result() for key, _ in keyed]
+
+    def needed(self, request: Request, what: str) -> Arrays:
+        """A result without which nothing else can be simulated, such as a worn wheel. `what` names it in the error."""
+        sample = self.get(request)
+        if sample.failure:
+            raise InputError(f"{what}: {sample.failure}; check the vehicles, speeds and track")
+        return sample.arrays
+
+    def _path(self, key: str) -> Path:
+        return self.folder / "entries" / key[:2] / f"{key}.npy"
+
+    def _get(self, key: str, request: Request) -> Sample:
+        path = self._path(key)
         try:
             return read_entry(path)
         except FileNotFoundError:
             pass
         except ValueError as error:
             _log.warning("%s is damaged (%s); simulating that sample again", path, error)
-        if not self.simulated:
-            write_json(self._provenance, self._folder / "provenance.json")
-        sample = self._compute(point, variant)
-        write_entry(path, sample, request | {"versions": self._provenance.get("versions")})
+        sample = self._simulate(request)
+        if request.key != key:  # a measured irregularity is read while the simulation runs
+            raise InputError("an input file was changed during the run; start the run again")
+        if not sample.failure.startswith(UNSOLVED):
+            write_entry(path, sample, {"request": type(request).__name__, "versions": versions()})
         return sample
 
-    def get_all(self, requests: Iterable[tuple[np.ndarray, dict[str, Any]]]) -> list[Sample]:
-        """The samples for pairs of design and variant, side by side on the job's threads."""
-        if self._threads == 1:
-            return [self.get(point, **variant) for point, variant in requests]
-        with ThreadPoolExecutor(self._threads) as pool:
-            return list(pool.map(lambda request: self.get(request[0], **request[1]), requests))
-
-    def _compute(self, point: np.ndarray, variant: dict[str, Any]) -> Sample:
-        """A numerical fault belongs to the design and is kept. Bad input or a lack of memory is not."""
+    def _simulate(self, request: Request) -> Sample:
         collect_as_usual()
         started = time.thread_time()
         try:
-            return Sample({name: np.asarray(value) for name, value in self._simulate(point, **variant).items()})
+            return Sample({name: np.asarray(value) for name, value in request.run().items()})
         except RunFailed as failure:
-            return Sample({}, str(failure))
+            return Sample({}, f"{UNSOLVED}: {failure}" if failure.outcome == "diverged" else str(failure))
         except InputError:
             raise
         except (ArithmeticError, ValueError) as error:
-            return Sample({}, f"failed: {type(error).__name__}: {error}")
+            return Sample({}, f"{UNSOLVED}: {type(error).__name__}: {error}")
         finally:
             self.simulated += 1
             self.cpu_s += time.thread_time() - started

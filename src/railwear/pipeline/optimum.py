@@ -24,10 +24,10 @@ def search_surrogates(
     """The best candidate between the corners of `box`, by default anywhere, with each constraint's `margins` to spare.
 
     Without a `start`, no known design draws the search into its own valley.
-    A design nearer to a failed sample than to any that ran is taken to fail too.
+    A design nearer to one that derailed than to any that ran is taken to derail too.
     """
     study = predictor.study
-    failed, ran = (KDTree(rows.points) for rows in (data.failed, data.succeeded))
+    failed, ran = (KDTree(rows.points) for rows in (data.infeasible, data.succeeded))
     latest: dict[str, np.ndarray] = {}
 
     def objective(candidates: np.ndarray) -> np.ndarray:

@@ -33,7 +33,7 @@ def stage_keys(study: Study) -> dict[str, str]:
     """
     settings = study.settings.model_dump(mode="json", exclude={"batch_size"})
     unclaimed = by_content({name: value for name, value in settings.items() if name not in _LATER_FIELDS})
-    first = content_hash([unclaimed, source_hash(".", without=_LATER_CODE), source_hash("search/design.py")])
+    first = content_hash([unclaimed, _early_code()])
     keys = {"sample": first, "dataset": first}
     for stage, (before, fields, code) in _LATER_STAGES.items():
         keys[stage] = content_hash([keys[before], [settings[name] for name in sorted(fields)], source_hash(*code)])
@@ -42,19 +42,23 @@ def stage_keys(study: Study) -> dict[str, str]:
 
 
 def sample_key(study: Study) -> str:
-    """Changes when a sample's number means another simulation."""
-    design = source_hash("search/design.py", "pipeline/sampling.py", "pipeline/cache.py")
-    return content_hash([study.simulation_key, study.settings.seed, len(study.variables), design])[:12]
+    """Changes when a sample's number may mean another request. Those that stay the same are still in the cache."""
+    simulation = by_content(study.settings.simulation.model_dump(mode="json"))
+    return content_hash([study.settings.kind, simulation, study.settings.seed, _early_code()])[:12]
+
+
+def _early_code() -> list[str]:
+    return [source_hash(".", without=_LATER_CODE), source_hash("search/design.py")]
 
 
 def batch_markers(study: Study, workers: int) -> list[Path]:
     """The files, named <first>-<stop>, that say of all samples that they are in the cache."""
-    if not study.simulates:
+    if not study.sample_count:
         return []
     folder = study.results / "cache" / "batches" / study.name / sample_key(study)
     finished = [path.name.partition("-") for path in folder.glob("*-*")]
     done = [(int(first), int(stop)) for first, _, stop in finished if (first + stop).isdecimal()]
-    spans = batches(study.settings.samples, study.settings.batch_size, workers, done)
+    spans = batches(study.sample_count, study.settings.batch_size, workers, done)
     return [folder / f"{first}-{stop}" for first, stop in spans]
 
 

@@ -1,18 +1,16 @@
 """The stages after simulation: each reads the files of those before it and writes its own."""
 
 import json
-import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from railwear.files.atomic import write_json
-from railwear.pipeline.dataset import Dataset, assemble_dataset, design_table
+from railwear.pipeline.dataset import Dataset
 from railwear.pipeline.provenance import provenance
-from railwear.pipeline.sampling import sample_points
 from railwear.pipeline.study import Study
-from railwear.studies.table.study import TableStudy
 
 
 def read_json(path: Path) -> Any:
@@ -24,18 +22,18 @@ def _dataset(study: Study) -> Dataset:
 
 
 def write_samples(study: Study) -> None:
-    points = study.dataset().points if isinstance(study, TableStudy) else sample_points(study)
-    design_table(study, points).write(study.folder / "samples.csv")
+    study.design_table(study.points()).write(study.folder / "samples.csv")
 
 
 def write_dataset(study: Study) -> None:
-    dataset = study.dataset() if isinstance(study, TableStudy) else assemble_dataset(study)
-    dataset.write(study.folder / "dataset.csv")
+    study.dataset().write(study.folder / "dataset.csv")
 
 
 def write_screening(study: Study) -> None:
+    from railwear.pipeline.screening import screen
+
     training, _ = _dataset(study).split(study.settings.test_share)
-    write_json(study.screen(training), study.folder / "screening.json")
+    write_json(screen(study, training), study.folder / "screening.json")
 
 
 def write_surrogates(study: Study) -> None:
@@ -59,24 +57,14 @@ def write_search(study: Study) -> None:
     write_json(record, study.folder / "search.json")
 
 
-def write_optimum(study: Study) -> None:
+def write_optimum(study: Study, conclude: Callable[..., dict[str, Any]]) -> None:
+    """`conclude` is the kind's: it confirms the search's optimum, exports it and returns its record."""
     from railwear.pipeline.training import Predictor
-    from railwear.pipeline.verification import Verification
 
     predictor, found = Predictor.load(study), np.array(read_json(study.folder / "search.json")["point"])
     exports = study.folder / "optimum"
-    shutil.rmtree(exports, ignore_errors=True)
-    exports.mkdir()
-    if isinstance(study, TableStudy):
-        from railwear.studies.table.proposal import propose
-
-        record = propose(study, predictor, found, exports)
-    else:
-        verification = Verification(predictor, _dataset(study))
-        verification.run(found)
-        record = verification.record(verification.optimum) | study.conclude(verification, exports)
-        verification.table(record["point"]).write(study.folder / "verification.csv")
-    write_json(record, study.folder / "optimum.json")
+    exports.mkdir(exist_ok=True)
+    write_json(conclude(study, predictor, found, exports), study.folder / "optimum.json")
 
 
 def write_sensitivity(study: Study) -> None:

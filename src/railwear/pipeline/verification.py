@@ -5,14 +5,17 @@ about the best design simulated so far, which widens after a gain and narrows af
 """
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from railwear.pipeline.dataset import Dataset, simulated_table
+from railwear.pipeline.dataset import Dataset
 from railwear.pipeline.optimum import search_surrogates
+from railwear.pipeline.simulated import SimulatedStudy
 from railwear.pipeline.training import Predictor
 from railwear.surrogates.correction import nearness
 
@@ -60,9 +63,8 @@ class Trial:
 class Verification:
     """`trials` starts with the baseline; `data` and `predictor` hold all that was simulated."""
 
-    def __init__(self, predictor: Predictor, dataset: Dataset) -> None:
-        self.predictor, self.data = predictor, dataset
-        self.study = predictor.study
+    def __init__(self, study: SimulatedStudy, predictor: Predictor, dataset: Dataset) -> None:
+        self.study, self.predictor, self.data = study, predictor, dataset
         self.trials: list[Trial] = []
         self._margins: dict[str, float] = {}
         self._explored = np.zeros((self.study.search_dimensions, _SLICES), int)
@@ -184,7 +186,7 @@ class Verification:
             return
         candidates, designs = np.array(new), study.to_designs(np.array(new))
         expected = self.predictor.predict_all(designs)
-        rows = simulated_table(study, designs)
+        rows = study.simulated_table(designs)
         rows = Dataset(
             rows.table.reindex(columns=self.data.table.columns).assign(sample=rows["sample"] + len(self.data))
         )
@@ -246,3 +248,20 @@ class Verification:
                 is_optimum=[trial.candidate.tolist() == optimum for trial in self.trials],
             )
         )
+
+
+def after_verification(
+    conclude: Callable[[Any, Verification, Path], dict[str, Any]],
+) -> Callable[[Any, Predictor, np.ndarray, Path], dict[str, Any]]:
+    """Make a kind's `conclude` start from a finished verification. What it returns joins the optimum's record."""
+
+    def verify_and_conclude(
+        study: SimulatedStudy, predictor: Predictor, found: np.ndarray, exports: Path
+    ) -> dict[str, Any]:
+        verification = Verification(study, predictor, Dataset.read(study.folder / "dataset.csv"))
+        verification.run(found)
+        record = verification.record(verification.optimum) | conclude(study, verification, exports)
+        verification.table(record["point"]).write(study.folder / "verification.csv")
+        return record
+
+    return verify_and_conclude

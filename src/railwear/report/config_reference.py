@@ -11,7 +11,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from railwear.simulation.case import Case
-from railwear.studies.config import KINDS, SECTIONS, settings_model
+from railwear.studies.kinds import KINDS, settings_model
 from railwear.vehicles import Vehicle
 
 _BOUNDS = {"minimum": "from", "exclusiveMinimum": "above", "maximum": "to", "exclusiveMaximum": "below"}
@@ -50,10 +50,7 @@ def _default(schema: dict[str, Any], required: bool, models: dict[str, Any]) -> 
 
 
 def _lines() -> Iterator[str]:
-    studies = {f"A study of kind `{kind}`": settings_model({"kind": kind}) for kind in KINDS} | {
-        f"A study of kind `{kind}` with `{section}`": settings_model({"kind": kind, "simulation": {section: {}}})
-        for kind, section in SECTIONS
-    }
+    studies = {f"A study of kind `{kind}`": settings_model(kind) for kind in KINDS}
     roots: dict[str, Any] = {"A case file": Case, "A vehicle file": Vehicle} | studies
     models = models_json_schema([(model, "validation") for model in roots.values()])[1]["$defs"]
     yield _INTRODUCTION

@@ -35,7 +35,7 @@ def blocks(study: Study, summary: dict[str, Any]) -> Iterator[Block]:
         ],
     )
     yield _predicted_against_simulated(study)
-    if study.simulates:
+    if study.sample_count:
         yield Heading("Search")
         yield _search(study)
     yield Heading("What matters most")

@@ -15,7 +15,7 @@ from railwear.report.page import render_section, write_page
 def write_study_page(study: Study) -> None:
     """Write report.html, the figures, and the section that the joint report takes."""
     summary = read_json(study.folder / "summary.json")
-    kind = import_module(f"railwear.report.kinds.{study.page or study.settings.kind}")
+    kind = import_module(f"railwear.report.kinds.{study.settings.kind}")
     with matplotlib.rc_context({"text.parse_math": False, "legend.frameon": False}):  # users' names stay text
         blocks = [*kind.blocks(study, summary), *learning.blocks(study, summary)]
         blocks += [Heading("Assumptions"), *map(Text, summary["notes"])]

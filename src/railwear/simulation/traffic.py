@@ -1,8 +1,7 @@
 """A traffic mix: what runs over a track, and how much of each."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from pydantic import Field, PositiveFloat
@@ -10,23 +9,16 @@ from pydantic import Field, PositiveFloat
 from railwear.dynamics.setup import Run
 from railwear.errors import InputError
 from railwear.files.settings import NameOrFile, Settings
-from railwear.pipeline.cache import Arrays
 from railwear.profiles import Profile, ProfileSource, load_profile
 from railwear.simulation import evolution
 from railwear.simulation.case import Physics, Speed
+from railwear.simulation.request import Arrays, Request
 from railwear.simulation.wheels import wear_wheel
 from railwear.track import Section, Track
 from railwear.vehicles import Vehicle, load_vehicle
 from railwear.wear.settings import WearSettings
 
-Store = Callable[[str, Callable[[], Arrays]], Arrays]
-"""Gives what a function computes, from a cache if it was ever computed under that name."""
-
 _WEARING_TIME = 6.0  # s on each of the two tracks that wear a wheel
-
-
-def unstored(name: str, compute: Callable[[], Arrays]) -> Arrays:
-    return compute()
 
 
 class WheelWear(Settings):
@@ -73,16 +65,6 @@ def traffic_runs(
     return runs
 
 
-def with_worn_wheels(traffic: Sequence[Traffic], runs: Sequence[Run], wear: WearSettings, store: Store) -> list[Run]:
-    """The runs, with the wheels that the traffic asks to have worn."""
-    worn = list(runs)
-    for index, (part, run) in enumerate(zip(traffic, runs, strict=True)):
-        if part.wheel_wear:
-            points = store(f"the worn wheel of traffic[{index}]", partial(_worn_wheel, run, part.wheel_wear, wear))
-            worn[index] = replace(run, wheel=replace(run.wheel, y=points["y"], z=points["z"]))
-    return worn
-
-
 def by_tonnage(traffic: Sequence[Traffic], runs: Sequence[Run]) -> list[evolution.Traffic]:
     """The mix as an evolution takes it. Each share is the tonnes that the kind adds to one mean vehicle pass."""
     return [
@@ -108,8 +90,19 @@ def _loaded(vehicle: Vehicle, axle_load_t: float | None) -> Vehicle:
     return vehicle.model_copy(update={"bodies": bodies, "name": f"{vehicle.name} at {axle_load_t:g} t"})
 
 
+@dataclass(frozen=True)
+class WheelWearing(Request):
+    """The run's wheel, worn by simulation. The curves have two thirds of the balancing cant [E]."""
+
+    vehicle_run: Run
+    settings: WheelWear
+    wear: WearSettings
+
+    def run(self) -> Arrays:
+        return _worn_wheel(self.vehicle_run, self.settings, self.wear)
+
+
 def _worn_wheel(run: Run, settings: WheelWear, wear: WearSettings) -> Arrays:
-    """The curves have two thirds of the balancing cant, which is 120 mm on the default radius [E]."""
     balance = 11.8 * (3.6 * run.speed) ** 2  # cant [mm] times radius [m]
     radius, length = settings.radius_m or max(balance / 120, 300), max(_WEARING_TIME * run.speed, 60)
     sections = (

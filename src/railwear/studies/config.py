@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +9,9 @@ from pydantic import Field
 
 from railwear.errors import InputError
 from railwear.files.settings import Settings, read_yaml, validate
-from railwear.pipeline.settings import StudySettings
 from railwear.pipeline.study import Study
-
-KINDS = {"profile": "Profile", "alignment": "Alignment", "suspension": "Suspension", "table": "Table"}
-"""The kind `k` has the classes <Name>Settings in k/settings.py and <Name>Study in k/study.py."""
-SECTIONS = {("profile", "grinding"): "Grinding"}
-"""A kind whose `simulation` has such a section takes its classes from the package of the section's name."""
+from railwear.studies.kinds import KINDS, settings_model, study_class
+from railwear.studies.migration import migrated
 
 PROJECT_CONFIG = Path("config/config.yaml")
 RESULTS = Path("results")
@@ -26,18 +21,6 @@ _RESERVED = {*_RULES.split(), "cache", "logs"}
 
 class _Outline(Settings):
     studies: dict[str, dict[str, Any]] = Field(min_length=1)
-
-
-def _class_for(study: dict[str, Any], part: str) -> Any:
-    package, name = study["kind"], KINDS[study["kind"]]
-    for (kind, section), other in SECTIONS.items():
-        if kind == study["kind"] and isinstance(study.get("simulation"), dict) and section in study["simulation"]:
-            package, name = section, other
-    return getattr(import_module(f"railwear.studies.{package}.{part.lower()}"), name + part)
-
-
-def settings_model(study: dict[str, Any]) -> type[StudySettings]:
-    return _class_for(study, "Settings")
 
 
 def read_config(files: Sequence[Path], overrides: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -50,15 +33,15 @@ def read_config(files: Sequence[Path], overrides: dict[str, Any] | None = None) 
         merged = _overlay(merged, layer)
     source = ", ".join(map(str, files))
     resolved: dict[str, Any] = {}
-    for name, study in validate(_Outline, merged, source).studies.items():
-        place = f"{source}: studies.{name}"
+    for name, written in validate(_Outline, merged, source).studies.items():
+        study, place = migrated(written), f"{source}: studies.{name}"
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", name):
             raise InputError(f"{place}: name a study with a letter, then up to 63 letters, digits or underscores")
         if name.lower() in _RESERVED or name.lower() in map(str.lower, resolved):
             raise InputError(f"{place}: that name is taken by the workflow or by another study; choose another")
         if not isinstance(study.get("kind"), str) or study["kind"] not in KINDS:
             raise InputError(f"{place}.kind: found {study.get('kind')!r}; choose from {', '.join(KINDS)}")
-        settings = validate(settings_model(study), study, place, folder=files[0].parent)
+        settings = validate(settings_model(study["kind"]), study, place, folder=files[0].parent)
         resolved[name] = settings.model_dump(mode="json")
     return {"studies": resolved}
 
@@ -72,8 +55,8 @@ def _overlay(under: Any, over: Any) -> Any:
 def open_study(config: dict[str, Any], name: str, results: Path = RESULTS, threads: int = 1) -> Study:
     """One study of a config from `read_config`, with all its inputs loaded and checked."""
     resolved = config["studies"][name]
-    settings = validate(settings_model(resolved), resolved, f"studies.{name}")
+    settings = validate(settings_model(resolved["kind"]), resolved, f"studies.{name}")
     try:
-        return _class_for(resolved, "Study")(name, settings, results, threads)
+        return study_class(settings.kind)(name, settings, results, threads)
     except InputError as error:
         raise InputError(f"studies.{name}: {error}") from None

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from railwear.pipeline.cache import Arrays
 from railwear.pipeline.dataset import Dataset
 from railwear.report.blocks import ORIGINAL, Block, Heading, Picture, Table, Text, grid
 from railwear.report.learning import plain_log_ticks
 from railwear.report.route_wear import RAIL_COLOURS
+from railwear.simulation.request import Arrays
 from railwear.studies.alignment.conclusion import radius_sweep
 from railwear.studies.alignment.simulation import MARGIN_M
 from railwear.studies.alignment.study import AlignmentStudy
@@ -41,7 +41,7 @@ def blocks(study: AlignmentStudy, summary: dict[str, Any]) -> Iterator[Block]:
     yield _against_radius(Dataset.read(study.folder / "dataset.csv").succeeded)
     if "direct_effects" in optimum:
         points = radius_sweep(study)
-        samples = zip(study.describe(points)["radius_m"], map(study.cache.get, points), strict=True)
+        samples = zip(study.describe(points)["radius_m"], map(study.sample, points), strict=True)
         yield _worn_rails(study, {f"R {radius:.0f} m": sample.arrays for radius, sample in samples if sample.arrays})
         yield Table(
             "The ranking, checked: W's simulated span over each variable's range, with the others in the middle.",

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from railwear.pipeline.cache import Arrays
 from railwear.report.blocks import OPTIMISED, ORIGINAL, Block, Heading, Picture, Table, Text, grid
 from railwear.report.learning import plain_log_ticks
 from railwear.simulation.grinding import head_top
 from railwear.simulation.life import MOST_GRINDINGS
+from railwear.simulation.request import Arrays
 from railwear.simulation.traffic import shares
 from railwear.studies.grinding.deliverables import GRINDINGS, removal, roles, shapes
 from railwear.studies.grinding.study import TRADE_OFFS, GrindingStudy

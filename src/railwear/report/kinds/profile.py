@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from railwear.pipeline.cache import Arrays
 from railwear.report.blocks import OPTIMISED, ORIGINAL, Block, Heading, Picture, Table, Text, grid
+from railwear.simulation.request import Arrays
 from railwear.studies.profile.study import ProfileStudy
 from railwear.wear.indices import HISTOGRAM_BINS, HISTOGRAM_STEPS
 

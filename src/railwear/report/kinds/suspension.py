@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from railwear.pipeline.dataset import Dataset
+from railwear.pipeline.screening import SOBOL_THRESHOLD, VIP_THRESHOLD
 from railwear.report.blocks import OPTIMISED, ORIGINAL, Block, Heading, Picture, Table, Text, grid
 from railwear.report.learning import plain_log_ticks
-from railwear.studies.suspension.screening import SOBOL_THRESHOLD, VIP_THRESHOLD
 from railwear.studies.suspension.signals import DIRECTIONS
 from railwear.studies.suspension.study import SYNTHETIC, SuspensionStudy
 

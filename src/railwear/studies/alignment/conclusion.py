@@ -1,16 +1,13 @@
 """Direct simulations that close an alignment study: the two layouts, and a check of the Sobol ranking."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from railwear.files.tables import write_table
-from railwear.pipeline.dataset import simulated_table
+from railwear.pipeline.verification import Verification, after_verification
 from railwear.studies.alignment.study import WEAR_OUTPUTS, AlignmentStudy
-
-if TYPE_CHECKING:
-    from railwear.pipeline.verification import Verification
 
 
 def radius_sweep(study: AlignmentStudy) -> np.ndarray:
@@ -20,10 +17,11 @@ def radius_sweep(study: AlignmentStudy) -> np.ndarray:
     return points
 
 
-def conclude(study: AlignmentStudy, verification: "Verification", exports: Path) -> dict[str, Any]:
+@after_verification
+def conclude(study: AlignmentStudy, verification: Verification, exports: Path) -> dict[str, Any]:
     """Export the optimum as a curve table, and return both layouts and the ranking check."""
     candidates = np.array([verification.baseline.candidate, verification.optimum.candidate])
-    table = simulated_table(study, study.to_designs(candidates)).table
+    table = study.simulated_table(study.to_designs(candidates)).table
     curved, straight = study.bend.lengths(candidates)
     table = table.assign(straights_m=straight, between_end_points_m=curved + straight)
     columns = ["radius_m", "transition_m", "circle_length_m", "cant_mm", "entry_gradient_permille"]
@@ -32,7 +30,7 @@ def conclude(study: AlignmentStudy, verification: "Verification", exports: Path)
     layouts = shown.astype(object).where(shown.notna(), None).to_dict("records")
     found: dict[str, Any] = {"layouts": dict(zip(("baseline", "optimum"), layouts, strict=True))}
     if study.settings.check_ranking:
-        simulated_table(study, radius_sweep(study))
+        study.simulated_table(radius_sweep(study))
         found["direct_effects"] = _direct_effects(study)
     return found
 
@@ -42,8 +40,8 @@ def _direct_effects(study: AlignmentStudy) -> dict[str, dict[str, float | None]]
     count = len(study.variables)
     points = np.full((count, 3, count), 0.5)
     points[np.arange(count), :, np.arange(count)] = 0, 0.5, 1
-    study.cache.get(points[0, 1])  # shared by all variables, so not to be simulated side by side
-    table = simulated_table(study, points.reshape(-1, count)).table.reindex(columns=list(WEAR_OUTPUTS))
+    study.sample(points[0, 1])  # shared by all variables, so not to be simulated side by side
+    table = study.simulated_table(points.reshape(-1, count)).table.reindex(columns=list(WEAR_OUTPUTS))
     return {
         name: {
             variable: None if np.isnan(span) else float(span)

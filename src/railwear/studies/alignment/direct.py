@@ -35,7 +35,7 @@ def simulate_curves(
     samples: dict[str, Sample] = {}
     pool = ThreadPoolExecutor(cores or os.cpu_count())
     try:
-        pending = {key: pool.submit(study.cache.get, np.zeros(0), **stretch) for key, stretch in stretches.items()}
+        pending = {key: pool.submit(study.sample, np.zeros(0), **stretch) for key, stretch in stretches.items()}
         for key, future in pending.items():
             progress(len(samples), len(pending))
             samples[key] = future.result()

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from railwear.pipeline.cache import Arrays
 from railwear.profiles.rail_wear import RailWear
 from railwear.simulation.limits import WearLimits
+from railwear.simulation.request import Arrays
 
 RAILS = ("inner", "outer")
 _ZONES = 9  # of a sampled curve: three to each transition and to the circle

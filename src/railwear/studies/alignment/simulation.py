@@ -1,24 +1,27 @@
 """Years of wear on one stretch of track: a sampled curve, a straight, or curves of a user's route."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from railwear.dynamics.setup import Run
-from railwear.pipeline.cache import Arrays
+from railwear.pipeline.cache import Cache
+from railwear.pipeline.fleet import with_worn_wheels
 from railwear.profiles import load_rails
 from railwear.simulation.case import lay_on
 from railwear.simulation.evolution import Evolution
+from railwear.simulation.request import Arrays, Request
 from railwear.simulation.service import serve
 from railwear.simulation.stretches import Cycle
-from railwear.simulation.traffic import Store, by_tonnage, traffic_runs, unstored, with_worn_wheels
+from railwear.simulation.traffic import by_tonnage, traffic_runs
 from railwear.simulation.zones import zones_over
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.settings import AlignmentSimulation
 from railwear.track import Section, Track
+from railwear.wear.settings import WearSettings
 
 MARGIN_M = 10.0
 """Of straight that is simulated at each end of a curve."""
@@ -51,8 +54,8 @@ def curve_stretch(curve: Geometry, vertical_radius_m: float) -> dict[str, Any]:
 class WearSimulator:
     """The traffic of `settings`, ready to run over any stretch."""
 
-    def __init__(self, settings: AlignmentSimulation, store: Store = unstored) -> None:
-        self.settings, self._store = settings, store
+    def __init__(self, settings: AlignmentSimulation, cache: Cache) -> None:
+        self.settings, self._cache = settings, cache
         track = self._track([{"kind": "straight", "length_m": 1}])
         left, right = (lay_on(track, rail) for rail in load_rails(settings.rail))
         self.runs = traffic_runs(settings.traffic, settings, (left, right), track, settings.speed_km_h)
@@ -64,19 +67,19 @@ class WearSimulator:
 
     @cached_property
     def _worn_runs(self) -> list[Run]:
-        return with_worn_wheels(self.settings.traffic, self.runs, self.settings.wear, self._store)
+        return with_worn_wheels(self.settings.traffic, self.runs, self.settings.wear, self._cache)
 
     def _track(self, sections: Sequence[dict[str, Any]]) -> Track:
         return Track(sections=[Section(**section) for section in sections], **dict(self.settings.track))
 
-    def evolution(
+    def request(
         self,
         sections: Sequence[dict[str, Any]],
         parts: Sequence[tuple[str, float]],
         start_m: float = 0.0,
         turn: str = "right",
         speed_km_h: float | None = None,
-    ) -> Evolution:
+    ) -> "Wearing":
         """New rails over `parts` of the track, which begin `start_m` along its `sections`.
 
         `turn` says which rail is lubricated as the outer one. Each vehicle's speed changes in proportion to
@@ -88,19 +91,42 @@ class WearSimulator:
         pace = (speed_km_h or settings.speed_km_h) / settings.speed_km_h
         runs = [replace(run, track=track, speed=pace * run.speed, lubrication=lubrication) for run in self._worn_runs]
         zones = zones_over(parts, settings.longest_circle_m, start_m)
-        return Evolution(by_tonnage(settings.traffic, runs), zones, settings.wear, settings.steps, cycle=self.cycle)
+        traffic = by_tonnage(settings.traffic, runs)
+        return Wearing(
+            traffic,
+            zones,
+            settings.wear,
+            settings.steps,
+            self.cycle,
+            self.tonnes,
+            settings.limits,
+            settings.least_steps,
+            start_m,
+        )
 
-    def simulate(self, start_m: float = 0.0, **stretch: Any) -> Arrays:
-        """Wear by zone and side [m, m2] after the timetable's years; the arguments are those of `evolution`.
 
-        The zones' `edges` count from `start_m`, and `outlines` are the middle zone's y and z by side.
-        """
-        settings, evolution = self.settings, self.evolution(start_m=start_m, **stretch)
-        zones = evolution.zones
-        service = serve(evolution, self.tonnes, settings.limits, settings.least_steps)
-        middle = evolution.rails[zones.stations.size // 2]
+@dataclass(frozen=True)
+class Wearing(Request):
+    """Wear by zone and side [m, m2] after the timetable's years."""
+
+    code = ("studies/alignment/simulation.py",)
+
+    traffic: list[Any]
+    zones: Any
+    wear: WearSettings
+    steps: Any
+    cycle: Cycle
+    tonnes: float
+    limits: Any
+    least_steps: int
+    start_m: float
+
+    def run(self) -> Arrays:
+        evolution = Evolution(self.traffic, self.zones, self.wear, self.steps, cycle=self.cycle)
+        service = serve(evolution, self.tonnes, self.limits, self.least_steps)
+        middle = evolution.rails[self.zones.stations.size // 2]
         return service.wear._asdict() | {
-            "edges": zones.track_edges - start_m,
+            "edges": self.zones.track_edges - self.start_m,
             "outlines": np.array([(rail.y, rail.z) for rail in middle])[..., ::_OUTLINE_STEP],
             "steps": np.array(evolution.step_count),
         }

@@ -8,9 +8,10 @@ import numpy as np
 
 from railwear.errors import InputError
 from railwear.files.fingerprint import content_hash, source_hash
-from railwear.pipeline.cache import Arrays
-from railwear.pipeline.study import Output, Study, Values
+from railwear.pipeline.simulated import SimulatedStudy
+from railwear.pipeline.study import Output, Values
 from railwear.simulation.case import notes
+from railwear.simulation.request import Arrays, Request
 from railwear.studies.alignment.bend import Bend
 from railwear.studies.alignment.geometry import VARIABLES, CurveSpace, equilibrium_cant
 from railwear.studies.alignment.measures import RAILS, curve_measures, zone_columns, zone_measures
@@ -20,22 +21,19 @@ from railwear.surrogates.metrics import score
 
 if TYPE_CHECKING:
     from railwear.pipeline.dataset import Dataset
-    from railwear.pipeline.verification import Verification
 
 WEAR_OUTPUTS = tuple(f"{rail}_wear_mm" for rail in RAILS)
 _KG_PER_MM2_M = 7850e-6
 _STRAIGHT_M = 90.0
 
 
-class AlignmentStudy(Study[AlignmentSettings]):
-    simulation_sources = ("studies/alignment/simulation.py", "studies/alignment/geometry.py")
-
+class AlignmentStudy(SimulatedStudy[AlignmentSettings]):
     def __init__(
         self, name: str, settings: AlignmentSettings, results: Path, threads: int = 1, designing: bool = True
     ) -> None:
         """Without `designing` it only simulates and predicts, and the objective need not suit the ranges."""
         super().__init__(name, settings, results, threads)
-        self.simulator = WearSimulator(settings.simulation, self.stored)
+        self.simulator = WearSimulator(settings.simulation, self.cache)
         self.variables = list(VARIABLES)
         if designing:
             self.bend = Bend(self.space, settings.objective)
@@ -54,7 +52,7 @@ class AlignmentStudy(Study[AlignmentSettings]):
     def surrogate_key(self) -> str:
         """Changes when stored surrogates no longer apply: with the simulation, their features or their outputs."""
         code = source_hash("studies/alignment/study.py", "studies/alignment/measures.py")
-        return content_hash([self.simulation_key, code])
+        return content_hash([code])
 
     def describe(self, points: np.ndarray) -> dict[str, np.ndarray]:
         curves = self.space.geometry(points)
@@ -76,10 +74,10 @@ class AlignmentStudy(Study[AlignmentSettings]):
         gradients = curves.entry_gradient_permille, first, last, curves.exit_gradient_permille
         return np.column_stack([*logs, circle, deficiency, *gradients, np.maximum(np.abs(first), np.abs(last))])
 
-    def simulate(self, point: np.ndarray, **variant: Any) -> Arrays:
+    def request(self, point: np.ndarray, **variant: Any) -> Request:
         """A `variant` is another stretch of track, in place of the point's curve."""
         stretch = variant or curve_stretch(self.space.geometry(point), self.settings.simulation.track.vertical_radius_m)
-        return self.simulator.simulate(**stretch)
+        return self.simulator.request(**stretch)
 
     def measure(self, arrays: Arrays) -> dict[str, float]:
         end = arrays["edges"][-1] - MARGIN_M
@@ -112,7 +110,7 @@ class AlignmentStudy(Study[AlignmentSettings]):
         """Lost by both rails of straight track on the bend's gradient."""
         section = {"kind": "straight", "length_m": _STRAIGHT_M}
         section["gradient_permille"] = self.settings.objective.gradient_permille
-        sample = self.cache.get(np.zeros(0), sections=[section], parts=[("straight", _STRAIGHT_M)])
+        sample = self.sample(np.zeros(0), sections=[section], parts=[("straight", _STRAIGHT_M)])
         if sample.failure:
             raise InputError(f"on straight track the traffic {sample.failure}; check the vehicles, speed and track")
         return 1e6 * float(sample.arrays["area"].sum())
@@ -123,11 +121,6 @@ class AlignmentStudy(Study[AlignmentSettings]):
             return np.maximum(*(values[name] for name in WEAR_OUTPUTS))
         curved, straight = self.bend.lengths(candidates)
         return _KG_PER_MM2_M * (curved * values["mean_area_mm2"] + straight * self.straight_area_mm2)
-
-    def conclude(self, verification: "Verification", exports: Path) -> dict[str, Any]:
-        from railwear.studies.alignment.conclusion import conclude
-
-        return conclude(self, verification, exports)
 
     def headline(self, summary: dict[str, Any]) -> dict[str, Any]:
         for name, fit in summary["one_over_radius"].items():

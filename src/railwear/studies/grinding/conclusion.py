@@ -10,7 +10,7 @@ from railwear.errors import InputError
 from railwear.files.atomic import replacing
 from railwear.files.tables import write_table
 from railwear.pipeline.cache import Sample
-from railwear.pipeline.verification import Trial, Verification
+from railwear.pipeline.verification import Trial, Verification, after_verification
 from railwear.studies.grinding.deliverables import export
 from railwear.studies.grinding.study import GrindingStudy
 from railwear.studies.grinding.trade_offs import simulate_front, trade_offs
@@ -27,6 +27,7 @@ _ASSUMPTIONS = (
 _WORTHWHILE = 1.01
 
 
+@after_verification
 def conclude(study: GrindingStudy, verification: Verification, exports: Path) -> dict[str, Any]:
     simulate_front(study, verification)
     chosen, finalists = _most_robust(study, verification)
@@ -84,7 +85,7 @@ def _mean_life(study: GrindingStudy, samples: Sequence[Sample], **options: Any) 
 def _on_fresh_tracks(study: GrindingStudy, points: Sequence[np.ndarray], **variant: Any) -> list[list[Sample]]:
     """By design and track."""
     count = study.settings.objective.fresh_tracks if _is_random(study) else 1
-    samples = study.cache.get_all((point, {"fresh": n, **variant}) for point in points for n in range(1, count + 1))
+    samples = study.samples((point, {"fresh": n, **variant}) for point in points for n in range(1, count + 1))
     return [samples[first : first + count] for first in range(0, len(samples), count)]
 
 
@@ -110,9 +111,9 @@ def _most_robust(study: GrindingStudy, verification: Verification) -> tuple[Tria
     """Of the best trials within the constraints, the longest-lived under errors of the first tolerance."""
     settings = study.settings.objective
     trials = sorted((trial for trial in verification.trials[1:] if not trial.broken), key=lambda trial: trial.simulated)
-    exact = {id(trial): _mean_life(study, [study.cache.get(trial.candidate)]) for trial in trials}
+    exact = {id(trial): _mean_life(study, [study.sample(trial.candidate)]) for trial in trials}
     finalists = [trial for trial in trials if exact[id(trial)] > study.nominal_scan[1].max()][: settings.finalists]
-    samples = study.cache.get_all((trial.candidate, {"error_mm": settings.tolerances_mm[0]}) for trial in finalists)
+    samples = study.samples((trial.candidate, {"error_mm": settings.tolerances_mm[0]}) for trial in finalists)
     lives = [_mean_life(study, [sample]) for sample in samples]
     rows = [
         {"point": trial.candidate.tolist(), "life_mt": exact[id(trial)], "life_with_errors_mt": life}
@@ -151,9 +152,7 @@ def _assumptions(study: GrindingStudy, points: Sequence[np.ndarray]) -> list[dic
         limit_factor = factor if name == "limit_mm" else 1  # this one needs no simulation
         changes = [{name: factor / limit_factor, "interval_mt": stretch} for stretch in stretches]
         changes = [{key: value for key, value in change.items() if value != 1} for change in changes]
-        samples = study.cache.get_all(
-            (p, {"fresh": 1} | ({"factors": c} if c else {})) for p in points for c in changes
-        )
+        samples = study.samples((p, {"fresh": 1} | ({"factors": c} if c else {})) for p in points for c in changes)
         lives = np.reshape([_mean_life(study, [s], crack_limit_factor=limit_factor) for s in samples], (2, -1))
         rows.append({"assumption": name, "factor": factor, "life_mt": _pair(lives.max(axis=1).tolist())})
     return rows

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from railwear.files.tables import write_table
-from railwear.pipeline.cache import Arrays
 from railwear.profiles import Profile, write_profile
 from railwear.profiles.polyline import inclined
 from railwear.profiles.rail_wear import measure_wear
 from railwear.simulation.grinding import head_top, surface_angle
+from railwear.simulation.request import Arrays
 from railwear.studies.grinding.study import GrindingStudy
 from railwear.wear.passage import SIDES
 from railwear.wear.settings import STEEL_DENSITY

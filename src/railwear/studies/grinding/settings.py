@@ -1,4 +1,4 @@
-"""The settings of a profile study that designs for rail life."""
+"""The settings of a grinding study."""
 
 from typing import Annotated, Literal
 
@@ -85,6 +85,6 @@ class GrindingObjective(Settings):
 class GrindingSettings(StudySettings):
     """Grinding both rails of a curve for the longest life."""
 
-    kind: Literal["profile"]
+    kind: Literal["grinding"]
     simulation: GrindingSimulation
     objective: GrindingObjective = GrindingObjective()

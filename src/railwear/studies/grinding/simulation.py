@@ -9,7 +9,8 @@ import numpy as np
 
 from railwear.dynamics.setup import Run
 from railwear.errors import InputError
-from railwear.pipeline.cache import Arrays
+from railwear.pipeline.cache import Cache
+from railwear.pipeline.fleet import with_worn_wheels
 from railwear.profiles import Profile, load_profile
 from railwear.profiles.profile import Side
 from railwear.profiles.rail_wear import measure_wear
@@ -17,8 +18,9 @@ from railwear.simulation.case import conicity_of, lay_on
 from railwear.simulation.evolution import Evolution
 from railwear.simulation.grinding import Template
 from railwear.simulation.life import Life, Pair, Regime
+from railwear.simulation.request import Arrays
 from railwear.simulation.stability import decay
-from railwear.simulation.traffic import Store, by_tonnage, traffic_runs, unstored, with_worn_wheels
+from railwear.simulation.traffic import by_tonnage, traffic_runs
 from railwear.simulation.zones import one_zone
 from railwear.studies.grinding.settings import GrindingSimulation, RailInTrack
 from railwear.studies.grinding.targets import Targets, with_error
@@ -35,8 +37,8 @@ _REGISTRATION_ROUNDS = 8
 class LifeSimulator:
     """Worn wheels and rails are simulated when first needed, and kept in `store`."""
 
-    def __init__(self, settings: GrindingSimulation, store: Store = unstored) -> None:
-        self.settings, self._store = settings, store
+    def __init__(self, settings: GrindingSimulation, cache: Cache) -> None:
+        self.settings, self._cache = settings, cache
         track, grinding = settings.track, settings.grinding
         new = lay_on(track, load_profile(settings.rail, "rail"))
         self.found = _found(grinding.left, "left", new, track), _found(grinding.right, "right", new, track)
@@ -60,7 +62,7 @@ class LifeSimulator:
 
     @cached_property
     def runs(self) -> list[Run]:
-        return with_worn_wheels(self.settings.traffic, self.new_runs, self.settings.wear, self._store)
+        return with_worn_wheels(self.settings.traffic, self.new_runs, self.settings.wear, self._cache)
 
     @cached_property
     def rails(self) -> Pair:

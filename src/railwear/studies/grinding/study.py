@@ -2,23 +2,21 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.pipeline.cache import Arrays
-from railwear.pipeline.study import Output, Study, Values
+from railwear.pipeline.simulated import SimulatedStudy
+from railwear.pipeline.study import Output, Values
 from railwear.simulation.case import notes
 from railwear.simulation.life import first_reached, wear_lives
+from railwear.simulation.request import Arrays, Request
 from railwear.simulation.stability import hunting_share
 from railwear.simulation.traffic import shares
 from railwear.studies.grinding.settings import GrindingSettings
 from railwear.studies.grinding.simulation import VARIABLES, LifeSimulator
 from railwear.wear.passage import SIDES
-
-if TYPE_CHECKING:
-    from railwear.pipeline.verification import Verification
 
 TRADE_OFFS = {
     "wear_pct_per_mt": "wear [% of the limit per Mt]",
@@ -30,13 +28,10 @@ _LEAST_CRACK_MM = 0.1
 _OTHER_RAIL = 0.1  # its weight in the objective, so that it is not ground more than helps the first
 
 
-class GrindingStudy(Study[GrindingSettings]):
-    simulation_sources = ("studies/grinding/simulation.py", "studies/grinding/targets.py")
-    page = "grinding"
-
+class GrindingStudy(SimulatedStudy[GrindingSettings]):
     def __init__(self, name: str, settings: GrindingSettings, results: Path, threads: int = 1) -> None:
         super().__init__(name, settings, results, threads)
-        self.simulator = LifeSimulator(settings.simulation, self.stored)
+        self.simulator = LifeSimulator(settings.simulation, self.cache)
         self.variables = list(VARIABLES)
         supporting = [*TRADE_OFFS, "crack_mm", "conicity", "safety_share", "hunting_share"]
         self.outputs = {"objective": Output("rail lives used in 100 Mt", logarithmic=True)} | {
@@ -46,8 +41,8 @@ class GrindingStudy(Study[GrindingSettings]):
     def describe(self, points: np.ndarray) -> dict[str, np.ndarray]:
         return self.simulator.design(points)
 
-    def simulate(self, point: np.ndarray, **variant: Any) -> Arrays:
-        return self.simulator.simulate(point, **variant)
+    def request(self, point: np.ndarray, **variant: Any) -> Request:
+        return self.simulator.request(point, **variant)
 
     def life_mt(self, arrays: Arrays, crack_limit_factor: float = 1) -> float:
         """Until the first rail is worn out or cracked."""
@@ -86,7 +81,7 @@ class GrindingStudy(Study[GrindingSettings]):
         """Designs that grind back to the new rail, at intervals across the range, and their lives [Mt]."""
         axis = np.linspace(0, 1, self.settings.objective.baseline_intervals)
         points = np.array([(*self.simulator.nominal, interval) for interval in axis])
-        samples = self.cache.get_all((point, {}) for point in points)
+        samples = self.samples((point, {}) for point in points)
         if all(sample.failure for sample in samples):
             raise InputError(f"on the new profile the traffic {samples[0].failure}; check vehicles, speed and track")
         return points, np.array([0.0 if sample.failure else self.life_mt(sample.arrays) for sample in samples])
@@ -101,7 +96,7 @@ class GrindingStudy(Study[GrindingSettings]):
 
     @cached_property
     def _max_conicity(self) -> float:
-        return max(self.settings.objective.max_conicity, self.measure(self.cache.get(self.baseline).arrays)["conicity"])
+        return max(self.settings.objective.max_conicity, self.measure(self.sample(self.baseline).arrays)["conicity"])
 
     def constraints(self, candidates: np.ndarray, values: Values) -> dict[str, np.ndarray]:
         deepest = self.settings.objective.max_crack_share * self.settings.simulation.cracks.limit_mm
@@ -111,11 +106,6 @@ class GrindingStudy(Study[GrindingSettings]):
             "safety limits": values["safety_share"] - 1,
             "hunting": values["hunting_share"] - 1,
         }
-
-    def conclude(self, verification: "Verification", exports: Path) -> dict[str, Any]:
-        from railwear.studies.grinding.conclusion import conclude
-
-        return conclude(self, verification, exports)
 
     def headline(self, summary: dict[str, Any]) -> dict[str, Any]:
         return {"life_mt": summary["optimum"]["life_mt"]}

@@ -8,7 +8,7 @@ import numpy as np
 from railwear.files.atomic import replacing
 from railwear.files.tables import write_table
 from railwear.pipeline.cache import Sample
-from railwear.pipeline.verification import Trial, Verification
+from railwear.pipeline.verification import Trial, Verification, after_verification
 from railwear.profiles import write_profile
 from railwear.simulation.stability import HUNTING_AMPLITUDE, residual_amplitude
 from railwear.studies.profile.crown import check
@@ -21,6 +21,7 @@ _PEAK_SCATTER_PCT = 5  # [E] of a run's single highest pressure from one irregul
 _TABLE_STEP = 1e-3
 
 
+@after_verification
 def conclude(study: ProfileStudy, verification: Verification, exports: Path) -> dict[str, Any]:
     """The optimum stands only if it also beats the original, within the same limits, on fresh track."""
     original = _on_fresh_tracks(study, study.baseline)
@@ -57,7 +58,7 @@ def conclude(study: ProfileStudy, verification: Verification, exports: Path) -> 
         "max_depth_mm": 1e3 * float(depth.max()),
         "removed_area_mm2": 1e6 * float(np.trapezoid(depth, rail.y)),
     }
-    searched = [study.cache.get(point) for point in (study.baseline, optimum.candidate)]
+    searched = [study.sample(point) for point in (study.baseline, optimum.candidate)]
     record["searched_track"] = _compare(study, searched[:1], searched[1:])
     if not any(sample.failure for sample in original):
         random = isinstance(study.settings.simulation.track.irregularity, Irregularity)
@@ -88,7 +89,7 @@ def _on_fresh_tracks(study: ProfileStudy, point: np.ndarray) -> list[Sample]:
     """The first has the detail for the report. A measured or smooth track has no other realisation."""
     random = isinstance(study.settings.simulation.track.irregularity, Irregularity)
     count = study.settings.objective.fresh_tracks if random else 1
-    return study.cache.get_all((point, {"fresh": number, "detail": number == 1}) for number in range(1, count + 1))
+    return study.samples((point, {"fresh": number, "detail": number == 1}) for number in range(1, count + 1))
 
 
 def _compare(study: ProfileStudy, original: list[Sample], ground: list[Sample]) -> dict[str, Any]:

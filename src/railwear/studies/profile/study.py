@@ -2,14 +2,15 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.pipeline.cache import Arrays
-from railwear.pipeline.study import Output, Study, Values
+from railwear.pipeline.simulated import SimulatedStudy
+from railwear.pipeline.study import Output, Values
 from railwear.simulation.case import notes
+from railwear.simulation.request import Arrays, Request
 from railwear.simulation.stability import hunting_share
 from railwear.simulation.traffic import shares
 from railwear.studies.profile.features import StillWheelsets
@@ -17,19 +18,14 @@ from railwear.studies.profile.measures import equation_1, peak_wear
 from railwear.studies.profile.settings import ProfileSettings
 from railwear.studies.profile.simulation import CrownSimulator
 
-if TYPE_CHECKING:
-    from railwear.pipeline.verification import Verification
-
 _LEAST_WEAR_MM = 1e-12
 _LEAST_CONICITY = 1e-3
 
 
-class ProfileStudy(Study[ProfileSettings]):
-    simulation_sources = ("studies/profile/simulation.py", "studies/profile/crown.py")
-
+class ProfileStudy(SimulatedStudy[ProfileSettings]):
     def __init__(self, name: str, settings: ProfileSettings, results: Path, threads: int = 1) -> None:
         super().__init__(name, settings, results, threads)
-        self.simulator = CrownSimulator(settings.simulation, self.stored)
+        self.simulator = CrownSimulator(settings.simulation, self.cache)
         self.space, self.shares = self.simulator.space, shares(settings.simulation.traffic)
         self.variables = self.space.names
         self._conicities = [f"conicity_{number}" for number in range(1, len(self.shares) + 1)]
@@ -58,8 +54,8 @@ class ProfileStudy(Study[ProfileSettings]):
     def features(self, points: np.ndarray) -> np.ndarray:
         return self._still_wheelsets.features(points)
 
-    def simulate(self, point: np.ndarray, **variant: Any) -> Arrays:
-        return self.simulator.simulate(point, **variant)
+    def request(self, point: np.ndarray, **variant: Any) -> Request:
+        return self.simulator.request(point, **variant)
 
     def wear_measures(self, arrays: Arrays) -> dict[str, float]:
         """Both measures, in mm per vehicle pass."""
@@ -88,7 +84,7 @@ class ProfileStudy(Study[ProfileSettings]):
     @cached_property
     def original(self) -> dict[str, float]:
         """The unground rail's measures."""
-        sample = self.cache.get(self.baseline)
+        sample = self.sample(self.baseline)
         if sample.failure:
             raise InputError(f"on the unground rail the traffic {sample.failure}; check the vehicles, speed and track")
         return self.measure(sample.arrays)
@@ -109,11 +105,6 @@ class ProfileStudy(Study[ProfileSettings]):
         for name in self._conicities:
             excesses[name.replace("_", " of vehicle ")] = values[name] / max(original[name], limit) - 1
         return excesses
-
-    def conclude(self, verification: "Verification", exports: Path) -> dict[str, Any]:
-        from railwear.studies.profile.conclusion import conclude
-
-        return conclude(self, verification, exports)
 
     def notes(self) -> list[str]:
         return [self.settings.simulation.wear.note, *notes(*self.simulator.new_runs)]

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.pipeline.cache import Arrays
-from railwear.pipeline.study import Output, Study, Values
+from railwear.pipeline.simulated import SimulatedStudy
+from railwear.pipeline.study import Output, Values
 from railwear.simulation.case import notes
+from railwear.simulation.request import Arrays, Request
 from railwear.studies.suspension.levels import Band
 from railwear.studies.suspension.record import passes_needed, read_record, synthesise
 from railwear.studies.suspension.settings import SuspensionSettings
@@ -17,8 +18,7 @@ from railwear.studies.suspension.signals import DIRECTIONS, analyse, correlation
 from railwear.studies.suspension.wagon import Wagon
 
 if TYPE_CHECKING:
-    from railwear.pipeline.dataset import Dataset
-    from railwear.pipeline.verification import Verification
+    pass
 
 SYNTHETIC = (
     "SYNTHETIC record: simulated with hidden parameters, other irregularities and sensor noise. "
@@ -27,10 +27,9 @@ SYNTHETIC = (
 _SYNTHETIC_TRACKS, _TRACKS_PER_SEED = 2**40, 2**10  # seeds that no other run uses
 
 
-class SuspensionStudy(Study[SuspensionSettings]):
+class SuspensionStudy(SimulatedStudy[SuspensionSettings]):
     """A sample stores its spectra. All that depends on the record is derived from them, so a new one is cheap."""
 
-    simulation_sources = ("studies/suspension/wagon.py", "studies/suspension/signals.py")
     screens = True
 
     def __init__(self, name: str, settings: SuspensionSettings, results: Path, threads: int = 1) -> None:
@@ -70,7 +69,7 @@ class SuspensionStudy(Study[SuspensionSettings]):
 
     def run_on(self, point: np.ndarray, tracks: range, **variant: Any) -> list[Arrays]:
         """One vehicle on fresh irregularities with these seeds."""
-        samples = self.cache.get_all((point, {"track": track, **variant}) for track in tracks)
+        samples = self.samples((point, {"track": track, **variant}) for track in tracks)
         if failure := next((sample.failure for sample in samples if sample.failure), None):
             raise InputError(
                 f"study {self.name}: on a fresh track the vehicle {failure}; "
@@ -81,9 +80,8 @@ class SuspensionStudy(Study[SuspensionSettings]):
     def describe(self, points: np.ndarray) -> dict[str, np.ndarray]:
         return dict(zip(self.variables, self.wagon.values(points).T, strict=True))
 
-    def simulate(self, point: np.ndarray, **variant: Any) -> Arrays:
-        accelerations = self.wagon.accelerations(point, variant.get("track"))
-        return {"history": accelerations} if variant.get("history") else analyse(accelerations)
+    def request(self, point: np.ndarray, track: int | None = None, history: bool = False) -> Request:
+        return self.wagon.request(point, track, history)
 
     def measure(self, arrays: Arrays) -> dict[str, float]:
         by_direction = {
@@ -97,11 +95,6 @@ class SuspensionStudy(Study[SuspensionSettings]):
             for direction, value in zip(DIRECTIONS, values, strict=True)
         }
 
-    def screen(self, training: "Dataset") -> dict[str, Any]:
-        from railwear.studies.suspension.screening import screen
-
-        return screen(self, training)
-
     @property
     def baseline(self) -> np.ndarray:
         return self.wagon.nominal_point
@@ -109,11 +102,6 @@ class SuspensionStudy(Study[SuspensionSettings]):
     def objective(self, candidates: np.ndarray, values: Values) -> np.ndarray:
         """The distance [dB], raised by the share of correlation that each direction lacks."""
         return values["spectral_distance_db"] * (3 - values["rho_vertical"] - values["rho_lateral"])
-
-    def conclude(self, verification: "Verification", exports: Path) -> dict[str, Any]:
-        from railwear.studies.suspension.calibration import calibrate
-
-        return calibrate(self, verification.optimum.candidate, exports)
 
     def notes(self) -> list[str]:
         return [

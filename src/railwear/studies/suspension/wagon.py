@@ -9,11 +9,10 @@ from railwear.dynamics.settings import Numerics
 from railwear.errors import InputError
 from railwear.files.settings import validate
 from railwear.simulation.case import Case, prepare_run
+from railwear.studies.suspension.ride import Ride
 from railwear.studies.suspension.settings import SuspensionSimulation
-from railwear.studies.suspension.signals import resample, tilt_reading
 from railwear.track import Irregularity
 from railwear.vehicles import Vehicle
-from railwear.wear.passage import record_passage
 
 _SENSOR_HEIGHT = 1.0  # m [E]; under the floor
 _AXES = {"x": 0, "y": 1, "z": 2}
@@ -60,19 +59,15 @@ class Wagon:
             holder[key] = float(value)
         return validate(Vehicle, data, "simulation.parameters take the vehicle out of bounds")
 
-    def accelerations(self, point: np.ndarray, seed: int | None = None) -> np.ndarray:
-        """Vertical and lateral readings [m/s2] at 100 Hz. A `seed` draws a fresh track, with a real one's scatter."""
+    def request(self, point: np.ndarray, seed: int | None = None, history: bool = False) -> Ride:
+        """A `seed` draws a fresh track, with a real one's scatter."""
         track, vehicle = self.run.track, self.vehicle(point)
         if seed is not None:
             fresh = self._irregularity.model_copy(update={"seed": seed, "random_amplitudes": True})
             track = track.model_copy(update={"irregularity": fresh})
         second_axle = vehicle.bogie_centres_m / 2 - vehicle.bodies["wheelset"].centre_m[0]
-        x, y, height = self.settings.sensor_m or (second_axle, 0, _SENSOR_HEIGHT)
-        sensors = [(x, y, height), (x, y + 1, height)]  # a metre apart, their difference is the roll's acceleration
-        samples = record_passage(replace(self.run, vehicle=vehicle, track=track), sensors=sensors)[1]
-        lateral, vertical, _, beside = samples["acceleration"][:, :4].T
-        rate = 1 / (samples["time"][1] - samples["time"][0])
-        return resample(np.array([vertical, lateral + tilt_reading(beside - vertical, rate)]), rate)
+        sensor = self.settings.sensor_m or (second_axle, 0, _SENSOR_HEIGHT)
+        return Ride(replace(self.run, vehicle=vehicle, track=track), sensor, history)
 
     def _loaded(self) -> dict[str, Any]:
         vehicle = self.run.vehicle

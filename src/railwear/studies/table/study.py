@@ -10,18 +10,15 @@ import numpy as np
 from railwear.errors import InputError
 from railwear.files.tables import read_table
 from railwear.files.text import fold
-from railwear.pipeline.cache import Arrays
 from railwear.pipeline.study import Output, Study, Values
 from railwear.studies.table.region import Region, Surroundings
 from railwear.studies.table.settings import TableSettings
 
 if TYPE_CHECKING:
     from railwear.pipeline.dataset import Dataset
-    from railwear.pipeline.verification import Verification
 
 MAX_ROWS = 200_000
 _STRONG_CORRELATION = 0.7
-_NO_SIMULATION = "outside results cannot be simulated"
 
 
 def column_name(heading: str) -> str:
@@ -31,9 +28,6 @@ def column_name(heading: str) -> str:
 
 
 class TableStudy(Study[TableSettings]):
-    simulation_sources = ()
-    simulates = False
-
     def __init__(self, name: str, settings: TableSettings, results: Path, threads: int = 1) -> None:
         super().__init__(name, settings, results, threads)
         source = settings.table
@@ -74,6 +68,9 @@ class TableStudy(Study[TableSettings]):
         name, tied = column_name(self.settings.table.inputs[self.region.free[axis]]), self.region.followers(axis)
         return f"{name}_and_{len(tied)}_tied_to_it" if tied else name
 
+    def points(self) -> np.ndarray:
+        return self.dataset().points
+
     def dataset(self) -> "Dataset":
         """Shuffled, since the last rows are the test and a table is often sorted. `sample` counts rows from 0.
 
@@ -81,9 +78,9 @@ class TableStudy(Study[TableSettings]):
         """
         import pandas as pd
 
-        from railwear.pipeline.dataset import Dataset, design_table
+        from railwear.pipeline.dataset import Dataset
 
-        table = design_table(self, self.region.points).table
+        table = self.design_table(self.region.points).table
         table[list(map(column_name, self.settings.table.inputs))] = self.inputs
         results = pd.DataFrame({"failure": np.where(self.complete, "", "has no result in the table")} | self.values)
         design = np.unique(self.region.points, axis=0, return_inverse=True)[1].ravel()
@@ -155,12 +152,3 @@ class TableStudy(Study[TableSettings]):
                 f"{correlation[first, second]:.2f}): do not rely on how the indices share their effect."
             )
         return notes
-
-    def simulate(self, point: np.ndarray, **variant: Any) -> Arrays:
-        raise TypeError(_NO_SIMULATION)
-
-    def measure(self, arrays: Arrays) -> dict[str, float]:
-        raise TypeError(_NO_SIMULATION)
-
-    def conclude(self, verification: "Verification", exports: Path) -> dict[str, Any]:
-        raise TypeError(_NO_SIMULATION)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from railwear.files.fingerprint import source_hash
-from railwear.pipeline.cache import Arrays
+from railwear.simulation.request import Arrays
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.measures import curve_measures
 from railwear.studies.alignment.simulation import MARGIN_M, WearSimulator, curve_stretch

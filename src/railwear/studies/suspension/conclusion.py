@@ -2,19 +2,17 @@
 
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import yaml
 
 from railwear.files.tables import write_table
-from railwear.pipeline.cache import Arrays
-from railwear.pipeline.sampling import sample_points
+from railwear.pipeline.verification import Verification, after_verification
+from railwear.simulation.request import Arrays
 from railwear.studies.suspension.inference import LevelModel, Posterior, infer
 from railwear.studies.suspension.signals import DIRECTIONS, FREQUENCIES_HZ, RATE_HZ
-
-if TYPE_CHECKING:
-    from railwear.studies.suspension.study import SuspensionStudy
+from railwear.studies.suspension.study import SuspensionStudy
 
 _FRESH_TRACKS = 2**39  # seeds that no other run uses
 _WIDEST_DETERMINED = 0.5  # of a parameter's range
@@ -22,7 +20,12 @@ _NEAR_END = 0.03
 _LARGEST_MISFIT = 3.0
 
 
-def calibrate(study: "SuspensionStudy", start: np.ndarray, exports: Path) -> dict[str, Any]:
+@after_verification
+def conclude(study: SuspensionStudy, verification: Verification, exports: Path) -> dict[str, Any]:
+    return calibrate(study, verification.optimum.candidate, exports)
+
+
+def calibrate(study: SuspensionStudy, start: np.ndarray, exports: Path) -> dict[str, Any]:
     """The entries for summary.json. Writes vehicle.yaml, parameters.csv, spectra.csv and a synthetic record."""
     count = study.settings.objective.fresh_tracks
     fitting = range(_FRESH_TRACKS, _FRESH_TRACKS + count)
@@ -64,10 +67,10 @@ def calibrate(study: "SuspensionStudy", start: np.ndarray, exports: Path) -> dic
     }
 
 
-def _posterior(study: "SuspensionStudy", anchor: np.ndarray, tracks: range) -> Posterior:
+def _posterior(study: SuspensionStudy, anchor: np.ndarray, tracks: range) -> Posterior:
     """A few tracks bring the anchor near the answer, where all of them then measure the mean and the scatter."""
-    band, points = study.band, sample_points(study)
-    samples = study.cache.get_all((point, {}) for point in points)
+    band, points = study.band, study.points()
+    samples = study.samples((point, {}) for point in points)
     spectra = np.array([sample.arrays["spectra"] for sample in samples if not sample.failure])
     ran = points[[not sample.failure for sample in samples]]
     model, earlier = LevelModel(ran, band.levels(spectra), band.record, band.smoothing), None
@@ -85,7 +88,7 @@ def _mean(runs: list[Arrays]) -> Arrays:
     return {name: np.mean([run[name] for run in runs], axis=0) for name in runs[0]}
 
 
-def _parameters(study: "SuspensionStudy", posterior: Posterior) -> dict[str, dict[str, Any]]:
+def _parameters(study: SuspensionStudy, posterior: Posterior) -> dict[str, dict[str, Any]]:
     wagon, (lower, upper) = study.wagon, posterior.interval
     # An interval that an end of the range cuts short would have reached as far on that side as on the other.
     cut_short = (lower < _NEAR_END) | (upper > 1 - _NEAR_END)
@@ -121,7 +124,7 @@ def _warnings(parameters: dict[str, Any], posterior: Posterior, confirmation: di
     return warnings
 
 
-def _write_vehicle(study: "SuspensionStudy", point: np.ndarray, exports: Path, label: str, warnings: list[str]) -> None:
+def _write_vehicle(study: SuspensionStudy, point: np.ndarray, exports: Path, label: str, warnings: list[str]) -> None:
     """A file that stands by itself: a wheel profile that it names is copied beside it."""
     vehicle = study.wagon.vehicle(point)
     fitted = f"Fitted to a {label} record at {vehicle.mass_kg / 1e3:.1f} t: {', '.join(study.variables)}."

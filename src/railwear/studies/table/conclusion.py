@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from railwear.files.tables import write_table
-from railwear.pipeline.dataset import Dataset, design_table
+from railwear.pipeline.dataset import Dataset
 from railwear.pipeline.stages import read_json
 from railwear.pipeline.training import Predictor
 from railwear.studies.table.study import TableStudy
@@ -20,7 +20,7 @@ UNVERIFIED = (
 _log = logging.getLogger(__name__)
 
 
-def propose(study: TableStudy, predictor: Predictor, candidate: np.ndarray, exports: Path) -> dict[str, Any]:
+def conclude(study: TableStudy, predictor: Predictor, candidate: np.ndarray, exports: Path) -> dict[str, Any]:
     """Export the design in the table's own columns, and return the record of the optimum."""
     point = study.to_designs(candidate[None])
     design, values = study.describe(point), predictor.predict_all(point)
@@ -31,7 +31,7 @@ def propose(study: TableStudy, predictor: Predictor, candidate: np.ndarray, expo
     predicted = float(study.objective(point, values)[0])
     baseline = float(study.objective(study.region.points, study.values)[study.best_row])
     broken = [name for name, excess in study.constraints(point, values).items() if excess[0] > 0]
-    row = design_table(study, point).table.assign(objective_predicted=predicted, objective_simulated=np.nan)
+    row = study.design_table(point).table.assign(objective_predicted=predicted, objective_simulated=np.nan)
     Dataset(row).write(study.folder / "verification.csv")
 
     training = read_json(study.folder / "training.json")

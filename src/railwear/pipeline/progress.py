@@ -1,0 +1,8 @@
+"""Telling a user how long a job will take."""
+
+
+def duration(seconds: float) -> str:
+    """A span of time, rounded as one would say it."""
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
