@@ -8,7 +8,7 @@ HYSTERESIS = 1.5
 """s/m. Normal force = elastic force * (1 + this * closing speed), after Hunt and Crossley (1975).
 An estimate: it gives 1e5 N s/m under a 67 kN wheel, the usual contact damping of multibody programs."""
 _LEAST_FORCE = 1e-3  # N; a wheel that leaves faster than the steel recovers does not pull
-_FACE_SINES = (0.26, 0.57)  # [E] gauge-face lubricant takes over between contact angles of 15 and 35 degrees
+_FACE_SINES = (0.26, 0.57)  # [E] the gauge face begins between contact angles of 15 and 35 degrees
 
 
 @kernel
@@ -40,9 +40,9 @@ def set_creepage(patch: Record, wheel: Record) -> None:
 @kernel
 def set_friction(patch: Record, wheel: Record, rules: Record) -> None:
     """The dry friction, less what lubricants take, falling with the slip speed as in Polach (2005)."""
-    on_face = minimum(maximum((patch.sin_angle - _FACE_SINES[0]) / (_FACE_SINES[1] - _FACE_SINES[0]), 0), 1)
-    patch.lubrication = wheel.top_lubrication + on_face * (wheel.face_lubrication - wheel.top_lubrication)
-    patch.friction = wheel.friction * (1 - patch.lubrication)
+    patch.on_face = minimum(maximum((patch.sin_angle - _FACE_SINES[0]) / (_FACE_SINES[1] - _FACE_SINES[0]), 0), 1)
+    lubrication = wheel.top_lubrication + patch.on_face * (wheel.face_lubrication - wheel.top_lubrication)
+    patch.friction = wheel.friction * (1 - lubrication)
     if rules.sliding_friction_ratio < 1:
         decay = exp(-rules.friction_decay * patch.rolling_speed * sqrt(patch.creep_x**2 + patch.creep_y**2))
         patch.friction *= rules.sliding_friction_ratio + (1 - rules.sliding_friction_ratio) * decay

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from railwear.files.settings import Settings
 
@@ -23,13 +23,28 @@ class ContactSettings(Settings):
     scan_step_mm: float = Field(0.16, ge=MIN_SCAN_STEP_MM, le=0.5, description="Spacing of the gap scan.")
 
 
-class Lubrication(Settings):
-    """Friction coefficients on one rail. Where none is given, that of the dry contact holds."""
+_GREASED, _MODIFIED = 0.15, 0.22
+"""[E] A greased face is kept under 0.25 (Sroba et al. 2001 [R]). A modifier takes a tribometer's reading from about
+0.55 to 0.35, which is 0.22 where the dry rail has 0.35."""
 
-    top_friction: float | None = Field(None, gt=0, le=1, description="With a top-of-rail friction modifier.")
-    gauge_face_friction: float | None = Field(None, gt=0, le=1, description="With grease; by default as the top.")
+
+class Lubrication(Settings):
+    """What is put on one rail. A name alone, such as `grease`, stands for its `kind`."""
+
+    kind: Literal["dry", "grease", "friction_modifier", "grease_and_friction_modifier"] = Field(
+        "dry", description=f"[E] Grease gives the gauge face {_GREASED}, and a modifier gives the top {_MODIFIED}."
+    )
+    top_friction: float | None = Field(None, gt=0, le=1, description="In place of the kind's.")
+    gauge_face_friction: float | None = Field(None, gt=0, le=1, description="Likewise; top_friction alone sets both.")
+    working_share: float = Field(1, gt=0, le=1, description="Of the traffic; the rest meets a dry rail.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: object) -> object:
+        return {"kind": "_".join(value.lower().split())} if isinstance(value, str) else value
 
     def shares(self, dry_friction: float) -> tuple[float, float]:
         """The share of the dry friction that is taken away on the top and on the gauge face."""
-        top = self.top_friction or dry_friction
-        return 1 - top / dry_friction, 1 - (self.gauge_face_friction or top) / dry_friction
+        top = min(_MODIFIED, dry_friction) if "modifier" in self.kind else dry_friction
+        face = min(_GREASED, dry_friction) if "grease" in self.kind else self.top_friction or dry_friction
+        return 1 - (self.top_friction or top) / dry_friction, 1 - (self.gauge_face_friction or face) / dry_friction

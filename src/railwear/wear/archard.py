@@ -1,11 +1,18 @@
-"""Archard's law, cell by cell, with the coefficient from Jendel's chart of pressure and slip speed.
+"""The wear of one contact patch, strip by strip.
 
-A slipping cell loses k p |slip| dx / H in depth. Its traction is mu p, so that is k / (mu H) times its
-frictional work per area. The cells say where the work falls and which k applies; their sum is scaled to
-the patch's frictional work, which coarse cells would underestimate. The energy form is the same with one k.
-Here mu is the dry friction, so that a lubricant lowers the wear as much as the work [E].
+A slipping cell loses the depth
 
-The USFD law gives a patch's whole loss from its work per area, which the cells share out by their work.
+    dz = c(angle) f(mu) k w / (mu_dry H)
+
+where w [J/m2] is its frictional work per area, H [Pa] the hardness and k [-] Archard's coefficient. With
+w = mu p s this is Archard's law, k p s / H, on a dry rail. The cells say where the work falls and which k applies, and
+their sum is scaled to the patch's frictional work, which coarse cells would underestimate.
+
+- `jendel` takes k from a chart of pressure and slip speed, and `energy` has one k.
+- `usfd` gives a patch's whole loss from its work per area, which the cells share out by their work.
+- c is the field's scale on the laboratory law: one on top of the rail and one on its gauge face.
+- f = min(mu / mu_dry, 1)^1.5 is the protection of a film on the surface [E]. Grease cuts side wear by far more than it
+  cuts the friction, so the wear for each joule must fall too. It depends on the friction at the contact alone.
 
 References
 ----------
@@ -22,9 +29,12 @@ from railwear.contact.settings import MAX_STRIPS
 from railwear.kernels.compiled import Record, entry_point, kernel
 from railwear.kernels.lanes import WIDTH, Lanes, bits, each, maximum, minimum, sqrt, total
 from railwear.kernels.layout import aligned_zeros, columns, record
-from railwear.wear.settings import STEEL_DENSITY, WearSettings
+from railwear.wear.settings import LAWS, WearSettings
+from railwear.wear.steels import REFERENCE_HARDNESS_GPA, STEEL_DENSITY
 
-_USFD_HARDNESS = 2.94e9  # [E] of the steels tested; others wear in inverse proportion to their hardness
+DRY_FRICTION = 0.3
+"""[E] The least friction of a rail with no film on it."""
+_TESTED_HARDNESS = 1e9 * REFERENCE_HARDNESS_GPA  # [E] of the steels behind the chart and the USFD law
 
 LAW = record(
     strip_wear=("f4", MAX_STRIPS),  # depth times hardness [Pa m] for one passage of the patch
@@ -32,30 +42,30 @@ LAW = record(
     severe="f4",
     oxidative="f4",
     seizure="f4",
-    severe_from="f8",
-    severe_to="f8",
+    severe_start="f4",  # slip speeds [m/s] at which k starts to change, and 1 over the span of that change
+    severe_rate="f4",
+    oxidative_start="f4",
+    oxidative_rate="f4",
     seizure_pressure="f8",
-    usfd_scale="f8",  # 0 under Archard's law
+    top_scale="f8",
+    face_scale="f8",
+    by_work_per_area="?",
 )
 
 
 def make_law(settings: WearSettings) -> np.ndarray:
     """The LAW record for `settings`."""
-    law, chart = aligned_zeros(1, LAW), settings.chart
+    law, chart, form = aligned_zeros(1, LAW), settings.chart, LAWS[settings.law]
+    single = 1 if form.by_work_per_area else settings.energy_coefficient
     for region in ("mild", "severe", "oxidative", "seizure"):
-        k = getattr(chart, region) if settings.law == "jendel" else settings.energy_coefficient
-        law[region] = 1 if settings.law == "usfd" else settings.scale * k
-    law["usfd_scale"] = settings.scale * (settings.law == "usfd")
-    law["severe_from"], law["severe_to"] = chart.severe_from_m_s, chart.severe_to_m_s
-    softer = 1e9 * settings.softer_hardness_gpa
-    law["seizure_pressure"] = chart.seizure_share * softer
+        law[region] = getattr(chart, region) if form.has_chart else single
+    for region, speed in (("severe", chart.severe_from_m_s), ("oxidative", chart.severe_to_m_s)):
+        law[f"{region}_start"] = speed * (1 - chart.step_width) if form.has_chart else 1e9
+        law[f"{region}_rate"] = 1 / (2 * speed * chart.step_width)
+    law["seizure_pressure"] = chart.seizure_share * _TESTED_HARDNESS
+    law["top_scale"], law["face_scale"] = settings.scales
+    law["by_work_per_area"] = form.by_work_per_area
     return law
-
-
-@kernel
-def _share_above(level: float, least: Lanes, per_range: Lanes) -> Lanes:
-    """Of values spread evenly upwards from `least` over a range of 1 / `per_range`."""
-    return minimum(maximum(1 - (level - least) * per_range, 0), 1)
 
 
 @kernel
@@ -68,12 +78,13 @@ def _usfd_area(work: float, area: float) -> float:
 
 @kernel
 def _coefficient(strip: Record, patch: Record, rules: Record, law: Record, before: np.uint64, node: np.uint64) -> Lanes:
-    """The chart's k in the cells between two nodes. A cell that spans two regions of the chart is shared out."""
+    """The chart's k in the cells between two nodes. A cell that is partly above the seizure pressure is shared out."""
     slowest, fastest = slip_range(patch, strip, rules.middle[node])
-    per_range = 1 / (fastest - slowest + 1e-20)
-    severe_from, severe_to = (law.severe_from / patch.rolling_speed) ** 2, (law.severe_to / patch.rolling_speed) ** 2
-    k = law.mild + (law.severe - law.mild) * _share_above(severe_from, slowest, per_range)
-    k += (law.oxidative - law.severe) * _share_above(severe_to, slowest, per_range)
+    slip_speed = patch.rolling_speed * sqrt(0.5 * (slowest + fastest) + 1e-20)
+    severe = minimum(maximum((slip_speed - law.severe_start) * law.severe_rate, 0), 1)
+    oxidative = minimum(maximum((slip_speed - law.oxidative_start) * law.oxidative_rate, 0), 1)
+    k = law.mild + (law.severe - law.mild) * severe
+    k += (law.oxidative - k) * oxidative
     seizing_length = law.seizure_pressure / patch.pressure_per_length
     if patch.longest > seizing_length:
         reach = sqrt(maximum(1 - (seizing_length / strip.half_length) ** 2, 0))
@@ -87,7 +98,15 @@ def _is_mild(strip: Record, patch: Record, law: Record) -> bool:
     """Whether all the strips' cells are. Slip is fastest at the leading or the trailing edge."""
     fastest = maximum(slip_range(patch, strip, 1.0)[1], slip_range(patch, strip, -1.0)[1])
     seizes = patch.longest * patch.pressure_per_length > law.seizure_pressure
-    return not (seizes or bits(fastest > (law.severe_from / patch.rolling_speed) ** 2))
+    return not (seizes or bits(fastest > (law.severe_start / patch.rolling_speed) ** 2))
+
+
+@kernel
+def _field_factor(patch: Record, law: Record) -> float:
+    """c(angle) f(mu) of the module's equation."""
+    on_face = patch.on_face**2 * (3 - 2 * patch.on_face)
+    dryness = min(patch.friction / DRY_FRICTION, 1.0)
+    return (law.top_scale + on_face * (law.face_scale - law.top_scale)) * dryness * np.sqrt(dryness)
 
 
 @kernel
@@ -108,10 +127,10 @@ def wear_strips(strips: Record, patch: Record, rules: Record, law: Record) -> No
         columns(law, j).strip_wear = strip_wear * strip.half_length**2
 
     whole = max(total(patch_work), 1e-30)
-    if law.usfd_scale > 0:
-        amount = law.usfd_scale * _USFD_HARDNESS * _usfd_area(patch.work, patch.area)
-    else:
-        amount = patch.work * (1 - patch.lubrication) / patch.friction
+    amount = (
+        _TESTED_HARDNESS * _usfd_area(patch.work, patch.area) if law.by_work_per_area else patch.work / DRY_FRICTION
+    )
+    amount *= _field_factor(patch, law)
     for j in range(0, rules.strips, WIDTH):
         columns(law, j).strip_wear *= amount / whole
 

@@ -116,7 +116,7 @@ def simulate_passage(
     return Passage(
         simulated=float(state["steps"] * run.time_step),
         edges=stations,
-        rail_wear=bin_depths(ledger.rails) / (passes * wear.rail_hardness_gpa * 1e9),
+        rail_wear=bin_depths(ledger.rails) / (passes * wear.rail_resistance_gpa * 1e9),
         wheel_wear=bin_depths(ledger.wheels) / (circumference * wear.wheel_hardness_gpa * 1e9),
         rail_fatigue=bin_depths(ledger.fatigue) / passes[..., None],
         indices=indices,

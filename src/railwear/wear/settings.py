@@ -1,13 +1,36 @@
 """What a user chooses about wear."""
 
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from pydantic import Field, PositiveFloat, model_validator
 
 from railwear.files.settings import Settings
+from railwear.wear.steels import REFERENCE_HARDNESS_GPA, Steel
 
-STEEL_DENSITY = 7850.0  # kg/m3
 UNCALIBRATED = "Wear depths are uncalibrated: use them to compare designs, not as absolute values."
+
+
+class WearLaw(NamedTuple):
+    """A law's form, and the scales that bring it from the dry laboratory to track in the open."""
+
+    top_scale: float
+    face_scale: float
+    has_chart: bool = False
+    by_work_per_area: bool = False
+
+
+LAWS = {
+    "jendel": WearLaw(0.25, 0.06, has_chart=True),
+    "energy": WearLaw(0.25, 1.0),
+    "usfd": WearLaw(0.25, 0.5, by_work_per_area=True),
+}
+"""The scales are estimates [E]. Jendel's put a metro's wear into the recalled field ranges, and the others give the
+same wear as Jendel's on the reference curves of docs/model.md."""
+
+if TYPE_CHECKING:
+    LawName = str
+else:
+    LawName = Literal[tuple(LAWS)]
 
 
 class Calibration(Settings):
@@ -26,10 +49,13 @@ class WearChart(Settings):
     mild: PositiveFloat = Field(5e-4, description="Slip slower than severe_from_m_s.")
     severe: PositiveFloat = 35e-4
     oxidative: PositiveFloat = Field(5e-4, description="Slip faster than severe_to_m_s.")
-    seizure: PositiveFloat = Field(350e-4, description="Pressure above seizure_share of the hardness.")
+    seizure: PositiveFloat = Field(350e-4, description="Pressure above seizure_share of 2.94 GPa.")
     severe_from_m_s: PositiveFloat = 0.2
     severe_to_m_s: PositiveFloat = 0.7
     seizure_share: PositiveFloat = 0.8
+    step_width: float = Field(
+        0.75, ge=0.01, le=1, description="[E] k changes evenly from this share below each speed to this share above."
+    )
 
     @model_validator(mode="after")
     def _speeds_are_in_order(self) -> Self:
@@ -41,15 +67,30 @@ class WearChart(Settings):
 class WearSettings(Settings):
     """The wear law and the steels."""
 
-    law: Literal["jendel", "energy", "usfd"] = Field(
+    law: LawName = Field(
         "jendel", description="Archard's law with the chart; with one coefficient on the frictional work; or USFD."
     )
     energy_coefficient: PositiveFloat = Field(5e-4, description="Archard's k for the energy law; the mild value.")
     chart: WearChart = WearChart()
-    scale: PositiveFloat = Field(1, description="Multiplies every coefficient; 1 is the dry laboratory chart.")
-    rail_hardness_gpa: float = Field(2.94, ge=1, le=10, description="300 HB.")
-    wheel_hardness_gpa: float = Field(2.94, ge=1, le=10)
+    top_scale: PositiveFloat | None = Field(None, description="Multiplies the law on top of the rail; see `scale`.")
+    face_scale: PositiveFloat | None = Field(None, description="The same on the gauge face.")
+    scale: PositiveFloat | None = Field(
+        None, description="For both; 1 is the dry laboratory law. Unset, each law has its own for track in the open."
+    )
+    rail_hardness_gpa: float = Field(REFERENCE_HARDNESS_GPA, ge=1, le=10, description="In place of a `rail_grade`.")
+    wheel_hardness_gpa: float = Field(REFERENCE_HARDNESS_GPA, ge=1, le=10)
     calibration: Calibration | None = Field(None, description="Written by railwear calibrate.")
+
+    @property
+    def scales(self) -> tuple[float, float]:
+        """On top of the rail and on its gauge face."""
+        law = LAWS[self.law]
+        return self.top_scale or self.scale or law.top_scale, self.face_scale or self.scale or law.face_scale
+
+    @property
+    def rail_resistance_gpa(self) -> float:
+        """The H of Archard's law that gives the rail's wear, which falls faster than its hardness rises."""
+        return REFERENCE_HARDNESS_GPA / Steel(self.rail_hardness_gpa / REFERENCE_HARDNESS_GPA).wear_factor()
 
     @property
     def softer_hardness_gpa(self) -> float:

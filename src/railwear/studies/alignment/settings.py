@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, field_validator
 
 from railwear.contact.settings import ContactSettings, Lubrication
 from railwear.files.settings import Inclination, Settings
@@ -16,24 +16,18 @@ from railwear.studies.alignment.geometry import DesignRules, Range, Ranges
 from railwear.surrogates.settings import SurrogateSettings
 from railwear.track import Irregularity
 from railwear.track.support import SupportChoice
-from railwear.wear.settings import WearSettings
-
-FIELD_SCALE = 0.06
-"""[E] Brings the dry laboratory chart into the recalled field ranges for side wear on metro curves."""
-_CASE_DEFAULTS = {"contact": {"friction": 0.35}, "wear": {"scale": FIELD_SCALE}}
 
 
 class FieldPhysics(Physics):
-    """The models, with the friction and the wear of track in the open."""
+    """The models, with the friction of dry track in the open."""
 
-    contact: ContactSettings = ContactSettings.model_validate(_CASE_DEFAULTS["contact"])
-    wear: WearSettings = WearSettings.model_validate(_CASE_DEFAULTS["wear"])
+    contact: ContactSettings = ContactSettings(friction=0.35)
 
-    @field_validator("contact", "wear", mode="before")
+    @field_validator("contact", mode="before")
     @classmethod
-    def _keep_case_defaults(cls, value: object, info: ValidationInfo) -> object:
-        """Choosing another wear law, say, must not bring the laboratory's scale back."""
-        return _CASE_DEFAULTS[str(info.field_name)] | value if isinstance(value, dict) else value
+    def _keep_friction(cls, value: object) -> object:
+        """Choosing another contact model, say, must not change the friction."""
+        return {"friction": 0.35} | value if isinstance(value, dict) else value
 
 
 class Timetable(Settings):

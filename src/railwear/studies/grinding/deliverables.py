@@ -15,7 +15,7 @@ from railwear.simulation.grinding import head_top, surface_angle
 from railwear.simulation.request import Arrays
 from railwear.studies.grinding.study import GrindingStudy
 from railwear.wear.passage import SIDES
-from railwear.wear.settings import STEEL_DENSITY
+from railwear.wear.steels import STEEL_DENSITY
 
 GRINDINGS = ("first", "later")
 _FORMATS = ("csv", "prr", "ban", "dxf")
