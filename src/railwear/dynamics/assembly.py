@@ -8,12 +8,11 @@ from railwear.dynamics.implicit import FORCE_TOLERANCE
 from railwear.dynamics.multibody import PITCH, ROLL, Multibody, X, Y, Z, cross_matrix, rigid_transfer
 from railwear.dynamics.nonlinear import NonlinearElements
 from railwear.dynamics.records import BDF2, CONTROLS, FRAME_SIGNALS, Model
-from railwear.dynamics.route import RAIL_SPACING
 from railwear.dynamics.sparse import entries, tiles
 from railwear.errors import InputError
 from railwear.kernels.lanes import PADDING
 from railwear.kernels.layout import aligned_zeros
-from railwear.track import SupportProperties, Track, support_properties
+from railwear.track import SupportProperties, Track, rail_spacing_m, support_properties
 from railwear.vehicles import Vehicle
 
 _TRACK_FREEDOMS = 9  # under each axle: lateral, vertical and roll of the left rail, the right rail, the slab
@@ -27,6 +26,7 @@ class Assembly:
     def __init__(self, vehicle: Vehicle, track: Track, step: float) -> None:
         self.vehicle, self.step = vehicle, step
         self.rail_centre = track.gauge_mm / 2000 + _HALF_HEAD
+        self.rail_spacing = rail_spacing_m(track.gauge_mm)
         support = support_properties(track)
         freedoms = Multibody(vehicle).freedoms
         # On rigid track, all rails share three freedoms that never move.
@@ -57,7 +57,7 @@ class Assembly:
         rail_inertia = (support.rail_mass_lateral, support.rail_mass_vertical, support.rail_roll_inertia)
         slab_inertia = (support.slab_mass, support.slab_mass, support.slab_roll_inertia)
         parts = [(slab, slab, slab_inertia, support.slab_stiffness, support.slab_damping)]
-        for rail, y in ((left, -RAIL_SPACING / 2), (right, RAIL_SPACING / 2)):
+        for rail, y in ((left, -self.rail_spacing / 2), (right, self.rail_spacing / 2)):
             seat = np.array([slab[0], slab[1] + y * slab[2], slab[2]])
             parts.append((rail, rail - seat, rail_inertia, support.rail_stiffness, support.rail_damping))
         for motion, deflection, inertia, stiffness, damping in parts:
@@ -160,7 +160,7 @@ class Assembly:
         state["body_signals"], state["element_signals"] = self.body_signals, self.element_signals
         drive = vehicle.drive
         state["resistance"] = drive.resistance_n, drive.resistance_n_s_m, drive.resistance_n_s2_m2
-        state["wheel_radius"] = vehicle.wheel_radius_m
+        state["wheel_radius"], state["rail_spacing"] = vehicle.wheel_radius_m, self.rail_spacing
         state["rail_pivot_y"], state["rail_pivot_z"] = self.rail_centre, self.head_height
         signals, stiff_map = np.zeros(self.signal_count), self._stiff_map(mobility)
         signals[records.ONE] = 1

@@ -14,7 +14,6 @@ ALIGNMENT_STEP = 0.5
 APPROACH = 400.0
 """m of track before its start, over which a run may settle."""
 OVERRUN = 100.0
-RAIL_SPACING = 1.5
 _ROUNDING = np.array([1, 2, 2, 2, 2, 2, 1]) / 12  # a rail cannot kink: corners are rounded over 3 m
 
 ALIGNMENT = record(

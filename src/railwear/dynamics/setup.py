@@ -129,6 +129,6 @@ def _stand_on_rails(run: Run, model: Model, contact: Contact) -> None:
     model.axles["rest_z"] = heights.mean()
     freedoms = model.axles["freedom"]
     for name in ("position", "position_before"):
-        state[name][freedoms + ROLL] = (heights[1] - heights[0]) / route.RAIL_SPACING
+        state[name][freedoms + ROLL] = (heights[1] - heights[0]) / state["rail_spacing"]
     for name in ("velocity", "velocity_before"):
         state[name][freedoms + PITCH] = run.speed * (1 / state["wheel_radius"] - 1 / radii.mean())

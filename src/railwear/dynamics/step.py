@@ -3,9 +3,14 @@
 The method is L-stable, so the creep damping at walking pace does not ring. One correction is nearly always
 enough; a flange impact or a reversal of slip takes a few.
 
+A correction knows only the patches that touch. On a worn rail, which fits the wheel closely, it can clear the flange
+by driving the tread deep into the rail, and the next would do the reverse. A line search therefore cuts back any
+correction that overshoots.
+
 References
 ----------
 Hairer and Wanner, Solving Ordinary Differential Equations II, Springer, 1996, section V.1.
+Matthies and Strang, International Journal for Numerical Methods in Engineering 14 (1979) 1613-1626.
 """
 
 import numpy as np
@@ -27,7 +32,9 @@ SLOWEST = 0.2
 """m/s; steady rolling contact means nothing below this."""
 # The tolerance of each correction. It widens because the contact forces jump a little where patches part, and
 # there no number of corrections would do better.
-_SLACK = (1.0, 1.0, 1.0, 2.0, 4.0, 8.0, 8.0, 8.0)
+_SLACK = (1.0, 1.0, 1.0, 2.0, 4.0, *(8.0,) * 11)
+_SEARCHES = 6  # along one correction, at most
+_NEAR_BALANCE = 0.5  # of the unbalanced power at a correction's start; a search ends within it
 _LARGEST_VELOCITY = 200.0  # m/s or rad/s relative to the frame; only a diverging run gets here
 
 
@@ -49,13 +56,73 @@ def advance(model: Model, contact: Contact) -> None:
         follow_rail(contact.wheels[w], contact.rails, state.distance + model.axles[w // 2].offset, state.steps)
 
     state.steps += 1
-    for attempt in range(len(_SLACK)):
+    if _settle(model, contact, state):
+        _check_wheels(model.axles, contact, state)
+    else:
+        state.outcome = DIVERGED
+
+
+@kernel
+def _settle(model: Model, contact: Contact, state: Record) -> bool:
+    """Correct the velocities until the forces balance; False if they never do."""
+    corrections, searches = 0, _SEARCHES
+    start_power, share, short, long = 0.0, 1.0, 0.0, 1.0  # `short` and `long` bracket the share of a correction
+    while corrections < len(_SLACK):
         _suspension_forces(model, state)
-        _contact_forces(model.axles, model.coupling[0], contact, state, attempt > 0)
-        settled = _correct(model, state, _SLACK[attempt])
-        if settled or state.outcome:
-            return
-    state.unsettled_steps += 1
+        _contact_forces(model.axles, model.coupling[0], contact, state, corrections > 0)
+        if searches < _SEARCHES:
+            power = _unbalanced_power(state)
+            overshot = power < -_NEAR_BALANCE * start_power
+            if overshot or (searches > 0 and power > _NEAR_BALANCE * start_power):
+                short, long = (short, share) if overshot else (share, long)
+                _move(state, (short + long) / 2 - share)
+                share, searches = (short + long) / 2, searches + 1
+                continue
+        settled = _correct(model, state, _SLACK[corrections])
+        if _is_absurd(state):
+            return False
+        if settled:
+            return True
+        corrections += 1
+        start_power, share, short, long = _unbalanced_power(state), 1.0, 0.0, 1.0
+        searches = 0 if start_power > 0 else _SEARCHES
+    return False
+
+
+@kernel
+def _unbalanced_power(state: Record) -> float:
+    """Of the unbalanced forces along the last correction [W]. It falls through zero at the best share of that."""
+    power = 0.0
+    for i in range(state.size):
+        power += state.correction[i] * state.unbalanced[i]
+    return power
+
+
+@kernel
+def _move(state: Record, share: float) -> None:
+    """Add a share of the correction."""
+    lag = BDF2 * state.step
+    for i in range(state.size):
+        state.velocity[i] += share * state.correction[i]
+        state.position[i] += share * lag * state.correction[i]
+
+
+@kernel
+def _is_absurd(state: Record) -> bool:
+    """Judged on the velocities' bit patterns, which fast maths cannot reason away; NaN and infinity are the largest."""
+    largest = np.uint32(0)
+    for i in range(state.size):
+        largest = max(largest, np.uint32(np.float32(abs(state.velocity[i])).view(np.uint32)))
+    return bool(largest > np.float32(_LARGEST_VELOCITY).view(np.uint32))
+
+
+@kernel
+def _check_wheels(axles: np.ndarray, contact: Contact, state: Record) -> None:
+    """Only a settled step is judged: the trials on the way to it are not motions of the vehicle."""
+    for w in range(contact.wheels.size):
+        wheel = contact.wheels[w]
+        if wheelsets.has_left_rail(wheel, contact.shapes[wheel.shape], contact.rails[wheel.rail], axles[w // 2]):
+            state.outcome, state.failed_wheel = DERAILED, w
 
 
 @kernel
@@ -95,10 +162,7 @@ def _suspension_forces(model: Model, state: Record) -> None:
 @kernel
 def _contact_forces(axles: np.ndarray, coupling: Record, contact: Contact, state: Record, secant: bool) -> None:
     for w in range(contact.wheels.size):
-        wheel, axle = contact.wheels[w], axles[w // 2]
-        wheelsets.place_wheel(wheel, axle, w % 2, state)
-        if wheelsets.has_left_rail(wheel, contact.shapes[wheel.shape], contact.rails[wheel.rail], axle):
-            state.outcome, state.failed_wheel = DERAILED, w
+        wheelsets.place_wheel(contact.wheels[w], axles[w // 2], w % 2, state)
     state.evaluations += 1
     state.patches = solve_wheels(contact)
     implicit.set_resistance(coupling, contact, state, secant)
@@ -125,14 +189,7 @@ def _correct(model: Model, state: Record, slack: float) -> bool:
             model.axles[a].force[i] += -left if i == Y else left
             model.axles[a].force[3 + i] += right
 
-    # Judged on the bit pattern, which fast maths cannot reason away; NaN and infinity are the largest.
-    largest = np.uint32(0)
-    for i in range(state.size):
-        state.velocity[i] += state.correction[i]
-        state.position[i] += lag * state.correction[i]
-        largest = max(largest, np.uint32(np.float32(abs(state.velocity[i])).view(np.uint32)))
-    if largest > np.float32(_LARGEST_VELOCITY).view(np.uint32):
-        state.outcome = DIVERGED
+    _move(state, 1.0)
     multiply(model.stiff_map, state.correction, model.unsettled)
     for e in range(model.unsettled.size):
         if abs(model.unsettled[e]) > slack:

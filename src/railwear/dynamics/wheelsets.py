@@ -6,7 +6,6 @@ Wheels are numbered left, right, from the front. A left wheel is solved as its m
 from railwear.contact.creepage import axle_direction
 from railwear.contact.search import sin_cos
 from railwear.dynamics.multibody import PITCH, ROLL, YAW, X, Y, Z
-from railwear.dynamics.route import RAIL_SPACING
 from railwear.kernels.compiled import Record, kernel
 
 _LARGEST_DROP = 0.03  # m; beyond these a wheel has fallen between the rails or its flange is clear of them
@@ -20,7 +19,7 @@ def place_wheel(wheel: Record, axle: Record, side: int, state: Record) -> None:
     q, v = state.position[axle.freedom :], state.velocity[axle.freedom :]
     rail_q, rail_v = state.position[axle.rail_freedom[side] :], state.velocity[axle.rail_freedom[side] :]
     lateral_slope, vertical_slope = axle.irregularity_slope[2 * side], axle.irregularity_slope[2 * side + 1]
-    cross_level = (axle.irregularity[3] - axle.irregularity[1]) / RAIL_SPACING
+    cross_level = (axle.irregularity[3] - axle.irregularity[1]) / state.rail_spacing
 
     axle.rail_roll[side] = rail_roll = sign * (rail_q[2] + cross_level)
     sin, cos = sin_cos(rail_roll)

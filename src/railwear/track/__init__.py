@@ -1,6 +1,7 @@
 """The track: alignment, irregularities and elastic support. Axes: x forward, y right, z down."""
 
 from railwear.track.alignment import sample_alignment
+from railwear.track.cant import equilibrium_cant_mm, rail_spacing_m
 from railwear.track.irregularity import Irregularity, generate_irregularity
 from railwear.track.lumping import SupportProperties, support_properties
 from railwear.track.measured import MeasuredIrregularity
@@ -19,7 +20,9 @@ __all__ = [
     "Support",
     "SupportProperties",
     "Track",
+    "equilibrium_cant_mm",
     "generate_irregularity",
+    "rail_spacing_m",
     "sample_alignment",
     "support_properties",
 ]

@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from railwear.track.cant import rail_spacing_m
 from railwear.track.sections import slope_diagram
 from railwear.track.track import Track
-
-CANT_BASE_M = 1.5  # distance between the rail heads over which standard-gauge cant is quoted
 
 
 def sample_alignment(track: Track, s: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -33,5 +32,5 @@ def sample_alignment(track: Track, s: ArrayLike) -> tuple[np.ndarray, np.ndarray
         return first[index] + (last - first)[index] * u
 
     curvature = blend([section.curvature_1_m for section in sections])
-    roll = np.arcsin(blend([section.cross_level_m for section in sections]) / CANT_BASE_M)
+    roll = np.arcsin(blend([section.cross_level_m for section in sections]) / rail_spacing_m(track.gauge_mm))
     return curvature, roll, np.interp(s, *slope_diagram(sections, track.vertical_radius_m))

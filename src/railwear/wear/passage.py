@@ -1,8 +1,10 @@
 """One vehicle's passage over a track, from Python."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
 import numpy as np
 
@@ -24,19 +26,41 @@ from railwear.wear.settings import WearSettings
 
 SIDES = ("left", "right")
 _BLOCK = 1024  # samples; small enough to stay in the processor's cache
-_MOST_UNSETTLED = 0.05  # share of steps whose corrections may fail to settle
+_REFINEMENTS = (1, 4, 16)  # of the time step, in turn, for a run that fails
+_SAMPLES_IN_MEMORY = 2**25  # bytes; more wait in a temporary file until the run has ended
 
 
 class RunFailed(Exception):
-    """The vehicle derailed or stalled, or the solution diverged. Such a run has no results."""
+    """A run that did not reach its end, and so has no results.
 
-    def __init__(self, outcome: str, distance: float, simulated: float, detail: str) -> None:
-        super().__init__(outcome, distance, simulated, detail)
-        self.outcome, self.distance, self.simulated, self.detail = outcome, distance, simulated, detail
+    Attributes
+    ----------
+    outcome : str
+        "derailed" or "stalled", or "diverged" for a failure of the numerical solution.
+    distance : float
+        Where along the run it failed [m].
+    simulated : float
+        The time simulated until then [s].
+    detail : str
+        What happened, in words.
+    vehicle : str
+        The vehicle's name.
+    """
+
+    def __init__(self, outcome: str, distance: float, simulated: float, detail: str, vehicle: str = "the vehicle") -> None:
+        super().__init__(outcome, distance, simulated, detail, vehicle)
+        self.outcome, self.distance, self.simulated = outcome, distance, simulated
+        self.detail, self.vehicle = detail, vehicle
+
+    @property
+    def physical(self) -> bool:
+        """Whether a finer time step confirmed it. Otherwise it says nothing about the vehicle or the track."""
+        return self.outcome != "diverged"
 
     def __str__(self) -> str:
         place = f"{self.distance:.1f} m" if self.distance >= 0 else f"{-self.distance:.1f} m before the start"
-        return f"{self.outcome} at {place}: {self.detail}"
+        subject = self.vehicle if self.physical else f"the simulation of {self.vehicle}"
+        return f"{subject} {self.outcome} at {place}: {self.detail}"
 
 
 @dataclass(frozen=True)
@@ -76,10 +100,56 @@ def simulate_passage(
 
     Wear is summed separately between the stations `edges` [m], by default over the whole track. `sensors` are
     [x, y, height] on the car body, by default at the height of its centre: middle, front bogie, rear bogie.
-    `observe` is given each block of SAMPLE records, which is overwritten afterwards. A `rig` saves set-up time.
+    A `rig` saves set-up time.
+
+    A run that fails is repeated at a quarter of the time step, and if need be at a sixteenth. Its failure is physical
+    only when two steps in a row agree on it. Once that is settled, `observe` is given the SAMPLE records of the last
+    try alone, a block at a time, also those that led up to a failure.
     """
-    wear = wear or WearSettings()
-    rig = rig or Rig(run)
+    attempt = partial(_try_passage, wear=wear or WearSettings(), edges=edges, sensors=sensors, fatigue=fatigue)
+    with SpooledTemporaryFile(_SAMPLES_IN_MEMORY) as spool:
+        result = _refine_until_sure(run, rig, partial(attempt, spool=spool if observe else None))
+        spool.seek(0)
+        while observe and (block := spool.read(_BLOCK * SAMPLE.itemsize)):
+            observe(np.frombuffer(block, SAMPLE))
+    if isinstance(result, RunFailed):
+        raise result
+    return result
+
+
+def _refine_until_sure(
+    run: Run, rig: Rig | None, attempt: Callable[[Run, Rig, int], Passage | RunFailed]
+) -> Passage | RunFailed:
+    """Every try samples at the same times."""
+    steps_per_sample = max(round(run.numerics.sample_interval_ms / run.numerics.time_step_ms), 1)
+    earlier_outcome = None
+    for refinement in _REFINEMENTS:
+        step_ms = run.numerics.time_step_ms / refinement
+        finer = replace(run, numerics=run.numerics.model_copy(update={"time_step_ms": step_ms}))
+        result = attempt(finer, rig if rig and refinement == 1 else Rig(finer), steps_per_sample * refinement)
+        if isinstance(result, Passage) or (result.physical and result.outcome == earlier_outcome):
+            return result
+        earlier_outcome = result.outcome
+    assert isinstance(result, RunFailed)
+    detail = f"a numerical failure, even at a time step of {step_ms:g} ms; check the profiles and the stiffest elements"
+    return RunFailed("diverged", result.distance, result.simulated, detail, result.vehicle)
+
+
+def _try_passage(
+    run: Run,
+    rig: Rig,
+    steps_per_sample: int,
+    *,
+    wear: WearSettings,
+    edges: Sequence[float] | None,
+    sensors: Sequence[Point] | None,
+    fatigue: FatigueSettings | None,
+    spool: IO[bytes] | None,
+) -> Passage | RunFailed:
+    """One try, at the run's own time step. Its samples replace those in the `spool`."""
+    if spool:
+        spool.seek(0)
+        spool.truncate()
     model, contact = start_run(run, rig)
     rails = [rail for pair in (run.varying_rails[1] if run.varying_rails else [run.rails]) for rail in pair]
     state, axles = model.state[0], model.axles
@@ -94,7 +164,6 @@ def simulate_passage(
         fatigue_laws=make_fatigue(fatigue),
         fatigue=np.zeros((stations.size - 1, 2, 2 if fatigue else 0, bin_count(*rails)), STEPS),
     )
-    steps_per_sample = max(round(run.numerics.sample_interval_ms / run.numerics.time_step_ms), 1)
     indices = Indices(np.repeat(axles["wheel_load"], 2), run.speed * run.time_step * steps_per_sample)
     sensor_map, block = _sensor_map(rig.assembly, sensors), np.zeros(_BLOCK, SAMPLE)
 
@@ -107,9 +176,10 @@ def simulate_passage(
             samples = block[: roll_on(model, contact, ledger, until, sensor_map, block, steps_per_sample)]
             if on_track:
                 indices.add(samples)
-                if observe:
-                    observe(samples)
-            _raise_if_failed(model)
+                if spool:
+                    spool.write(samples.tobytes())
+            if state["outcome"]:
+                return _failure(model, run.vehicle.name)
 
     passes = np.maximum(ledger.rolled, 1e-9)[:, None, None] / axles.size
     circumference = 2 * np.pi * run.vehicle.wheel_radius_m
@@ -127,7 +197,7 @@ def simulate_passage(
 def record_passage(run: Run, wear: WearSettings | None = None, **options: Any) -> tuple[Passage, np.ndarray]:
     """As simulate_passage, with every SAMPLE record kept."""
     blocks: list[np.ndarray] = []
-    passage = simulate_passage(run, wear, observe=lambda block: blocks.append(block.copy()), **options)
+    passage = simulate_passage(run, wear, observe=blocks.append, **options)
     return passage, np.concatenate(blocks)
 
 
@@ -141,14 +211,13 @@ def _sensor_map(assembly: Assembly, sensors: Sequence[Point] | None) -> np.ndarr
     return entries(assembly.on_signals(np.concatenate(rows), 2))
 
 
-def _raise_if_failed(model: Model) -> None:
+def _failure(model: Model, vehicle: str) -> RunFailed:
     state = model.state[0]
     distance, simulated = float(state["distance"]), float(state["steps"] * state["step"])
     if state["outcome"] == records.DERAILED:
         axle, side = divmod(int(state["failed_wheel"]), 2)
         detail = f"the {SIDES[side]} wheel of axle {axle + 1} left its rail"
-        raise RunFailed("derailed", distance + float(model.axles["offset"][axle]), simulated, detail)
+        return RunFailed("derailed", distance + float(model.axles["offset"][axle]), simulated, detail, vehicle)
     if state["outcome"] == records.STALLED:
-        raise RunFailed("stalled", distance, simulated, "the vehicle came to a stop")
-    if state["outcome"] == records.DIVERGED or state["unsettled_steps"] > _MOST_UNSETTLED * state["steps"] + 50:
-        raise RunFailed("diverged", distance, simulated, "the solution does not settle; try a shorter time step")
+        return RunFailed("stalled", distance, simulated, "it came to a stop", vehicle)
+    return RunFailed("diverged", distance, simulated, "a time step does not settle", vehicle)
