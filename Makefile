@@ -11,8 +11,9 @@ all: $(READY)
 paper: $(READY)
 	$(SNAKEMAKE) --configfile config/paper.yaml
 
+# A file's tests stay together and in order, since some share a project.
 test: $(READY)
-	$(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 # As root on Debian. Slurm runs in a network namespace of its own, which has only loopback.
 test-cluster: $(READY)
@@ -33,9 +34,11 @@ validate: $(READY)
 bench: $(READY)
 	$(BIN)/python -m benchmarks $(BENCH_ARGS)
 
-$(READY): envs/requirements.txt pyproject.toml
+$(READY): envs/requirements.txt envs/ifc.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "railwear needs Python 3.11 or later: make PYTHON=...")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt
+	@$(BIN)/python -m pip install --quiet --only-binary :all: --requirement envs/ifc.txt \
+		|| echo "The optional ifcopenshell was not installed. Everything works except reading IFC files."
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	@touch $@

@@ -20,6 +20,8 @@ def inspect(*arguments):
 def real(name):
     if not (USER_FILES / name).exists():
         pytest.skip(f"{name} belongs to others and is not distributed with this project")
+    if name.endswith(".ifc"):
+        pytest.importorskip("ifcopenshell")
     return USER_FILES / name
 
 
