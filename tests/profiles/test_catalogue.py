@@ -6,6 +6,7 @@ import pytest
 from railwear.profiles import RAILS, WHEELS, load_profile
 
 REFERENCE = Path(__file__).parents[3] / "shared" / "reference"
+RECALLED = ("54E1", "49E1", "R65", "CHN75")
 ALL = [(name, "rail") for name in RAILS] + [(name, "wheel") for name in WHEELS]
 
 
@@ -20,7 +21,8 @@ def test_profiles_are_dense_and_pass_through_the_origin(name, kind):
     assert np.diff(profile.arc) == pytest.approx(0.05e-3, rel=0.02)
     assert np.all(np.diff(profile.y) > 0)
     assert np.interp(0, profile.y, profile.z) == pytest.approx(0, abs=1e-8)
-    assert bool(profile.note) == (name in ("XP55", "LM-type"))
+    assert bool(profile.note) == (name in ("XP55", "LM-type", *RECALLED))
+    assert ("[R]" in profile.note) == (name in RECALLED)
 
 
 def test_the_shared_catalogue_cannot_be_changed_by_a_caller():
@@ -30,16 +32,48 @@ def test_the_shared_catalogue_cannot_be_changed_by_a_caller():
 
 @pytest.mark.parametrize(
     ("name", "width_mm", "depth_mm", "crown_radius_mm"),
-    [("60N", 70.8, 14.2, 200), ("CHN60", 70.8, 14.2, 300), ("60E1", 72, 14.3, 300), ("60E2", 72, 14.3, 200)],
+    [
+        ("60N", 70.8, 14.2, 200),
+        ("CHN60", 70.8, 14.2, 300),
+        ("60E1", 72, 14.3, 300),
+        ("60E2", 72, 14.3, 200),
+        ("54E1", 70, 14.1, 300),
+        ("49E1", 67, 14, 300),
+        ("R65", 72.995, 15.672, 500),
+        ("CHN75", 71.95, 15.57, 500),
+    ],
 )
 def test_rails_are_convex_with_their_head_width_and_crown_radius(name, width_mm, depth_mm, crown_radius_mm):
     rail = load_profile(name, "rail")
     y, z = rail.y[rail.y >= 0] * 1e3, rail.z[rail.y >= 0] * 1e3
     assert 2 * np.interp(depth_mm, z, y) == pytest.approx(width_mm, abs=0.002)
-    assert 8**2 / (2 * np.interp(8, y, z)) == pytest.approx(crown_radius_mm, rel=0.002)
+    assert 7**2 / (2 * np.interp(7, y, z)) == pytest.approx(crown_radius_mm, rel=0.002)
     assert rail.z == pytest.approx(rail.z[::-1])
     assert turns_deg(rail).min() > -1e-9
     assert turns_deg(rail).max() < 0.4
+
+
+@pytest.mark.parametrize(
+    ("name", "width_mm"),
+    [
+        ("60N", 73),
+        ("CHN60", 73),
+        ("60E1", 74.3),
+        ("60E2", 74.3),
+        ("54E1", 72.2),
+        ("49E1", 70),
+        ("R65", 75),
+        ("CHN75", 75),
+    ],
+)
+def test_a_head_carries_the_running_surface_on_to_undersides_that_close_on_its_width(name, width_mm):
+    rail = load_profile(name, "rail")
+    y, z = rail.head.points_mm[len(rail.head.points_mm) // 2 :].T
+    side, under = (z > 20) & (z < 30), (z > 30) & (y < 30)
+    assert np.interp(z[side], 1e3 * rail.z[rail.y > 0], 1e3 * rail.y[rail.y > 0]) == pytest.approx(y[side], abs=1e-6)
+    (edge,) = np.roots(np.polyfit(y[side], z[side], 1) - np.polyfit(y[under], z[under], 1))
+    assert 2 * edge == pytest.approx(width_mm, abs=0.1)
+    assert np.abs(np.diff(np.unwrap(np.arctan2(np.diff(z), np.diff(y))))).max() < 0.03
 
 
 def test_60n_matches_published_crown_heights():

@@ -7,7 +7,7 @@ import numpy as np
 
 from railwear.profiles import dimensions
 from railwear.profiles.polyline import arc_length, even_steps, join
-from railwear.profiles.profile import Profile
+from railwear.profiles.profile import Head, Profile
 
 RAILS = tuple(dimensions.RAIL_HALVES)
 WHEELS = ("LMA", "S1002", "XP55", "LM-type")
@@ -20,11 +20,32 @@ def build_profile(name: str) -> Profile:
     """The profile of this name, spelt as in RAILS or WHEELS."""
     note = dimensions.NOTES.get(name, "")
     if name in RAILS:
-        half = _chain(dimensions.RAIL_HALVES[name])
-        y, z = join([half[::-1] * (-1, 1), half]).T
-        return Profile(name, "rail", y, z, note)
+        half = dimensions.RAIL_HALVES[name]
+        y, z = _both_halves(half).T
+        head = Head(1e3 * _both_halves(_with_underside(half, dimensions.UNDERSIDES[name])))
+        return Profile(name, "rail", y, z, note).with_head(head)
     y, z = (_s1002() if name == "S1002" else _chain(dimensions.WHEEL_CHAINS[name])).T
     return Profile(name, "wheel", y, z, note)
+
+
+def _both_halves(nodes: dimensions.Chain) -> np.ndarray:
+    half = _chain(nodes)
+    return join([half[::-1] * (-1, 1), half])
+
+
+def _with_underside(half: dimensions.Chain, underside: dimensions.Underside) -> dimensions.Chain:
+    """The half of a head with its straight side carried down, round the lower edge and in towards the web."""
+    start, end = (complex(y, z) for y, z, _ in half[-2:])
+    down, inward = np.exp(1j * np.angle([end - start, complex(-underside.run, 1)]))
+    on_axis = 1j * underside.depth
+    edge = start + down * ((on_axis - start) / inward).imag / (down / inward).imag
+    tangent = underside.edge_radius * np.tan(np.angle(inward / down) / 2)
+    nodes = (
+        (edge - tangent * down, dimensions.LINE),
+        (edge + tangent * inward, underside.edge_radius),
+        (on_axis + inward * dimensions.UNDERSIDE_END / inward.real, dimensions.LINE),
+    )
+    return (*half[:-1], *((point.real, point.imag, radius) for point, radius in nodes))
 
 
 def _chain(nodes: dimensions.Chain) -> np.ndarray:

@@ -1,9 +1,10 @@
 """Dimensions of the catalogue profiles in millimetres, in the axes of `Profile`.
 
-None was checked against the text of its standard. [E] marks an estimate.
+None was checked against the text of its standard. [E] marks an estimate, and [R] a recalled value.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import Polynomial
@@ -13,6 +14,8 @@ Chain = tuple[tuple[float, float, float], ...]
 LINE = np.inf
 
 NOTES = {
+    **dict.fromkeys(("54E1", "49E1", "R65"), "its arcs are recalled [R], not checked against the standard"),
+    "CHN75": "its arcs are recalled [R] and approximate: the side starts 0.2 mm lower than the recalled 15.4 mm",
     "XP55": "fitted to a single published point list; the flange back is estimated",
     "LM-type": "a stand-in, not shown to be the LM of TB/T 449; flange back and outer tread are estimated",
 }
@@ -53,7 +56,64 @@ RAIL_HALVES: dict[str, Chain] = {
         (35.9999, 14.3002, 8),
         (36.8849, 32.0000, LINE),
     ),
+    # [R] EN 13674-1 (UIC54); closes on the 70.00 mm head, which was recalled separately.
+    "54E1": (
+        (0.0000, 0.0000, LINE),
+        (10.0120, 0.1671, 300),
+        (24.8635, 2.0649, 80),
+        (35.0001, 14.1001, 13),
+        (35.8951, 32.0000, LINE),
+    ),
+    # [R] EN 13674-1 (S49); closes on the 67.00 mm head. Its sides slope at 1:17.2.
+    "49E1": (
+        (0.0000, 0.0000, LINE),
+        (7.6335, 0.0971, 300),
+        (23.4175, 2.0811, 80),
+        (33.4999, 13.9999, 13),
+        (34.5464, 32.0000, LINE),
+    ),
+    # [R] Russian 65 kg/m rail; closes on the 73.0 mm head.
+    "R65": (
+        (0.0000, 0.0000, LINE),
+        (10.0000, 0.1000, 500),
+        (24.5430, 1.7297, 80),
+        (36.4975, 15.6720, 15),
+        (37.3139, 32.0000, LINE),
+    ),
+    # [R] Chinese 75 kg/m rail; closes on the 72 mm head within 0.05 mm.
+    "CHN75": (
+        (0.0000, 0.0000, LINE),
+        (10.0000, 0.1000, 500),
+        (23.9000, 1.5999, 80),
+        (35.9750, 15.5666, 15),
+        (36.7967, 32.0000, LINE),
+    ),
 }
+
+
+class Underside(NamedTuple):
+    """The flat fishing surface under a rail's head."""
+
+    depth: float
+    """Below the crown, where the surface would meet the rail's axis."""
+    run: float
+    """The surface slopes at 1 in this."""
+    edge_radius: float
+    """Between it and the side of the head."""
+
+
+# All [R]. Each meets its rail's side within 0.1 mm of the head's greatest width, which was recalled separately.
+# That of 60E1 is within 0.1 mm of a published point list.
+UNDERSIDES = {
+    **dict.fromkeys(("60N", "CHN60"), Underside(48.5, 3, 2)),
+    **dict.fromkeys(("60E1", "60E2"), Underside(51, 2.75, 3)),
+    "54E1": Underside(49.4, 2.75, 3),
+    "49E1": Underside(51.5, 3, 2),
+    "R65": Underside(45, 4, 3),
+    "CHN75": Underside(55.3, 4, 5),
+}
+UNDERSIDE_END = 18.0
+"""From the rail's axis; nearer to it the fillet of the web begins [E]."""
 
 # From the flange back to the field side.
 WHEEL_CHAINS: dict[str, Chain] = {

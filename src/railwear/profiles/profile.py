@@ -1,6 +1,6 @@
 """The cross-section of a rail head or of a wheel's tread and flange."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -17,13 +17,24 @@ _OUTLINE_LENGTH_M = (0.001, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
+class Head:
+    """All that is known of a rail's head, with its undersides and with nothing added or smoothed."""
+
+    points_mm: np.ndarray
+    """In the axes and order of `Profile`."""
+    gauge_side_stated: bool = True
+    """False if the gauge side is only a guess, which the wear may overrule."""
+
+
+@dataclass(frozen=True, eq=False)
 class Profile:
     """A right-hand profile in metres, with y towards the field side and z down.
 
     The points lie about 0.05 mm apart and run from the gauge face or flange back to the field side.
     A rail's origin is its crown, a wheel's the tape circle. `note` warns of a stand-in or a doubtful
     shape. The arrays are read-only. `inclination` [rad] is what a rail's points already hold; it is None
-    for a rail that lies as in the track, at whatever angle.
+    for a rail that lies as in the track, at whatever angle. A rail from the catalogue or a file also has
+    its `head`; a copy made by `dataclasses.replace` has none, since its shape may differ.
     """
 
     name: str
@@ -32,6 +43,7 @@ class Profile:
     z: np.ndarray
     note: str = ""
     inclination: float | None = 0.0
+    head: Head | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "y", _read_only(self.y))
@@ -46,6 +58,12 @@ class Profile:
     def points_mm(self) -> np.ndarray:
         """Rows of y and z in millimetres."""
         return np.column_stack([self.y, self.z]) * 1e3
+
+    def with_head(self, head: Head) -> "Profile":
+        """A copy that knows the whole head."""
+        copy = replace(self)
+        object.__setattr__(copy, "head", Head(_read_only(head.points_mm), head.gauge_side_stated))
+        return copy
 
     @classmethod
     def from_points(cls, name: str, kind: Kind, y: ArrayLike, z: ArrayLike) -> "Profile":
