@@ -1,19 +1,54 @@
-"""A traffic mix with its worn wheels, which are simulated once and kept."""
+"""A fleet's worn wheels, which are simulated once and kept."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from railwear.dynamics.setup import Run
 from railwear.pipeline.cache import Cache
-from railwear.simulation.traffic import Traffic, WheelWearing
+from railwear.profiles import Profile
+from railwear.simulation.traffic import Traffic
+from railwear.simulation.wheel_duty import curve, line_track, straight, usual_duty
+from railwear.simulation.wheel_limits import WheelLimits
+from railwear.simulation.wheels import WheelWear, WheelWearing, wheel_at
+from railwear.track import equilibrium_cant_mm
 from railwear.wear.settings import WearSettings
+
+_AGES = (1 / 6, 1 / 2, 5 / 6)  # the middles of three equal parts of the distance between reprofilings
+
+
+def fleet_wheels(run: Run, cache: Cache) -> list[Profile]:
+    """Three wheels of equal share, youngest first, that stand for a fleet's spread of ages between reprofilings.
+
+    The run's vehicle wears its wheel over the usual line for its service speed, under the default wear law, friction
+    and limits. Of the rest of the run, only the rails, gauge, inclination, support and spectrum count.
+    """
+    speed_km_h = run.vehicle.service_speed_km_h
+    duty = usual_duty(speed_km_h, run.track.gauge_mm)
+    request = WheelWearing(_on_line(run, speed_km_h), duty, WearSettings(), WheelLimits())
+    history = cache.needed(request, f"wearing the wheels of {run.vehicle.name}")
+    return [wheel_at(history, run.wheel, age * history["distance_km"][-1]) for age in _AGES]
+
+
+def worn_wheel(run: Run, settings: WheelWear, cache: Cache) -> Profile:
+    """The run's wheel, worn to a depth at the run's speed. The default wear law and friction give its shape."""
+    speed_km_h, gauge_mm = 3.6 * run.speed, run.track.gauge_mm
+    radius_m = settings.radius_m or max(equilibrium_cant_mm(1.0, speed_km_h, gauge_mm) / 120, 300)
+    duty = straight(1 - settings.curve_share, speed_km_h), curve(settings.curve_share, speed_km_h, radius_m, gauge_mm)
+    request = WheelWearing(_on_line(run, speed_km_h), duty, WearSettings(), settings.depth_mm)
+    history = cache.needed(request, f"wearing the wheels of {run.vehicle.name}")
+    wheel = wheel_at(history, run.wheel, history["distance_km"][-1])
+    return replace(wheel, name=f"{run.wheel.name} worn {settings.depth_mm:g} mm")
 
 
 def with_worn_wheels(traffic: Sequence[Traffic], runs: Sequence[Run], wear: WearSettings, cache: Cache) -> list[Run]:
     """The runs, with the wheels that the traffic asks to have worn."""
-    worn = list(runs)
-    for index, (part, run) in enumerate(zip(traffic, runs, strict=True)):
-        if part.wheel_wear:
-            points = cache.needed(WheelWearing(run, part.wheel_wear, wear), f"wearing the wheel of traffic[{index}]")
-            worn[index] = replace(run, wheel=replace(run.wheel, y=points["y"], z=points["z"]))
-    return worn
+    return [
+        replace(run, wheel=replace(worn_wheel(run, part.wheel_wear, cache), name=run.wheel.name, note=run.wheel.note))
+        if part.wheel_wear
+        else run
+        for part, run in zip(traffic, runs, strict=True)
+    ]
+
+
+def _on_line(run: Run, speed_km_h: float) -> Run:
+    return Run(run.vehicle, run.wheel, run.rails, line_track(run.track, speed_km_h), speed_km_h / 3.6)

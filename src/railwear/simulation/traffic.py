@@ -1,7 +1,7 @@
 """A traffic mix: what runs over a track, and how much of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from pydantic import Field, PositiveFloat
@@ -12,21 +12,9 @@ from railwear.files.settings import NameOrFile, Settings
 from railwear.profiles import Profile, ProfileSource, load_profile
 from railwear.simulation import evolution
 from railwear.simulation.case import Physics, Speed
-from railwear.simulation.request import Arrays, Request
-from railwear.simulation.wheels import wear_wheel
-from railwear.track import Section, Track
+from railwear.simulation.wheels import WheelWear
+from railwear.track import Track
 from railwear.vehicles import Vehicle, load_vehicle
-from railwear.wear.settings import WearSettings
-
-_WEARING_TIME = 6.0  # s on each of the two tracks that wear a wheel
-
-
-class WheelWear(Settings):
-    """A wheel is worn by simulation on the study's rails, on straight track and in curves."""
-
-    depth_mm: float = Field(ge=0.05, le=5, description="The deepest wear, along the normal.")
-    curve_share: float = Field(0.1, ge=0, le=1, description="[E] Of the distance run.")
-    radius_m: float | None = Field(None, ge=100, description="Of those curves; unset, the tightest for the speed.")
 
 
 class Traffic(Settings):
@@ -88,27 +76,3 @@ def _loaded(vehicle: Vehicle, axle_load_t: float | None) -> Vehicle:
     changes = {"mass_kg": ratio * body.mass_kg, "inertia_kg_m2": tuple(ratio * i for i in body.inertia_kg_m2)}
     bodies = vehicle.bodies | {"car_body": body.model_copy(update=changes)}
     return vehicle.model_copy(update={"bodies": bodies, "name": f"{vehicle.name} at {axle_load_t:g} t"})
-
-
-@dataclass(frozen=True)
-class WheelWearing(Request):
-    """The run's wheel, worn by simulation. The curves have two thirds of the balancing cant [E]."""
-
-    vehicle_run: Run
-    settings: WheelWear
-    wear: WearSettings
-
-    def run(self) -> Arrays:
-        return _worn_wheel(self.vehicle_run, self.settings, self.wear)
-
-
-def _worn_wheel(run: Run, settings: WheelWear, wear: WearSettings) -> Arrays:
-    balance = 11.8 * (3.6 * run.speed) ** 2  # cant [mm] times radius [m]
-    radius, length = settings.radius_m or max(balance / 120, 300), max(_WEARING_TIME * run.speed, 60)
-    sections = (
-        Section(kind="straight", length_m=length),
-        Section(kind="curve", length_m=length, radius_m=radius, cant_mm=min(2 / 3 * balance / radius, 150)),
-    )
-    runs = [replace(run, track=run.track.model_copy(update={"sections": [s], "repeat": 1})) for s in sections]
-    wheel = wear_wheel(runs, (1 - settings.curve_share, settings.curve_share), wear, 1e-3 * settings.depth_mm)
-    return {"y": wheel.y, "z": wheel.z}
