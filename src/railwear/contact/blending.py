@@ -1,30 +1,43 @@
 """Rails that vary along the track: each wheel meets a blend of the cross-sections behind and ahead of it."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from railwear.contact.records import RAIL, Contact
-from railwear.contact.surfaces import rail_surfaces
+from railwear.contact.surfaces import ScanGrid, fill_rails
 from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import WIDTH, load, store
 from railwear.kernels.layout import aligned_zeros
-from railwear.profiles import Profile
 
 _STEPS_PER_REFRESH = 16  # only the height near the wheel changes fast enough to be blended at every step
 
 
-def with_varying_rails(contact: Contact, stations: np.ndarray, rails: Sequence[tuple[Profile, Profile]]) -> Contact:
-    """The workspace on a left and a right rail for each of the rising `stations` [m]. Left wheels are even."""
-    count, wheels = len(rails), contact.wheels
-    surfaces = aligned_zeros(2 * count + wheels.size, RAIL)
-    for side, sections in enumerate(zip(*rails, strict=True)):
+class RailSections(NamedTuple):
+    """Cross-sections at rising `stations` [m], by station, side and place on the `grid`, as `ScanGrid.scan` gives."""
+
+    grid: ScanGrid
+    stations: np.ndarray
+    inward: np.ndarray
+    arc: np.ndarray
+
+    def reversed(self, length: float) -> "RailSections":
+        """As a vehicle meets them from the other end of a run of this `length` [m]."""
+        return RailSections(self.grid, length - self.stations[::-1], self.inward[::-1, ::-1], self.arc[::-1, ::-1])
+
+
+def with_varying_rails(contact: Contact, sections: RailSections) -> Contact:
+    """The workspace on these rails. Left wheels are even. A single cross-section needs no blending."""
+    count, wheels = sections.stations.size, contact.wheels
+    surfaces = aligned_zeros(2 * count + (wheels.size if count > 1 else 0), RAIL)
+    for side in range(2):
         along = surfaces[side * count : (side + 1) * count]
-        along[:] = rail_surfaces(sections, contact.rules["scan_step"][0], one_grid=True)
-        along["station"], along["points"] = stations, along["points"].max()
-        surfaces[2 * count + side :: 2] = along[0]
-        wheels["behind"][side::2], wheels["last_rail"][side::2] = side * count, (side + 1) * count - 1
-    wheels["rail"] = 2 * count + np.arange(wheels.size)
+        fill_rails(along, sections.grid, sections.inward[:, side], sections.arc[:, side])
+        along["station"] = sections.stations
+        if count > 1:
+            surfaces[2 * count + side :: 2] = along[0]
+            wheels["behind"][side::2], wheels["last_rail"][side::2] = side * count, (side + 1) * count - 1
+    wheels["rail"] = 2 * count + np.arange(wheels.size) if count > 1 else np.arange(wheels.size) % 2
     return contact._replace(rails=surfaces)
 
 

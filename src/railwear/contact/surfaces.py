@@ -1,6 +1,7 @@
 """Profiles resampled for the gap scan. Shapes only: no contact solution is tabulated."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -47,42 +48,65 @@ def _resample(position: np.ndarray, height: np.ndarray, arc: np.ndarray, points:
     return heights, arcs
 
 
-def _near_top(rail: Profile) -> np.ndarray:
-    return rail.y[rail.z < rail.z.min() + _GAUGE_CORNER_DEPTH]
+class ScanGrid(NamedTuple):
+    """The places [m] across a rail at which the gap is scanned: `points` of them, `step` apart from `first` on."""
 
+    origin_y: float
+    first: float
+    step: float
+    points: int
 
-def _scan_grid(rails: Sequence[Profile], step: float) -> tuple[float, float, int]:
-    """The origin's y, the first place across and the number of points, within every one of the rails."""
-    origin_y = _near_top(rails[0]).mean().round(2)
-    reachable = [scan_axes(rail.y - origin_y, rail.z)[0][rail.z < rail.z.min() + _LOWEST_REACH] for rail in rails]
-    first = np.ceil(max(across.min() for across in reachable) / step) * step
-    return origin_y, first, int((min(across.max() for across in reachable) - first) / step)
-
-
-def rail_surfaces(laid_rails: Sequence[Profile], step: float, one_grid: bool = False) -> np.ndarray:
-    """RAIL records for right-hand rails in track coordinates, scanned every `step` [m].
-
-    With `one_grid` they are all scanned at the same places, so that they can be blended.
-    """
-    surfaces = aligned_zeros(len(laid_rails), records.RAIL)
-    shared = _scan_grid(laid_rails, step) if one_grid else None
-    for surface, rail in zip(surfaces, laid_rails, strict=True):
-        origin_y, first, points = shared or _scan_grid([rail], step)
-        across, inward = scan_axes(rail.y - origin_y, rail.z)
+    @classmethod
+    def over(cls, rails: Sequence[Profile], step: float) -> "ScanGrid":
+        """As much of the laid rails as a wheel can reach on every one of them."""
+        origin_y = rails[0].y[rails[0].z < rails[0].z.min() + _GAUGE_CORNER_DEPTH].mean().round(2)
+        reachable = [scan_axes(rail.y - origin_y, rail.z)[0][rail.z < rail.z.min() + _LOWEST_REACH] for rail in rails]
+        first = np.ceil(max(across.min() for across in reachable) / step) * step
+        points = int((min(across.max() for across in reachable) - first) / step)
         if points > records.RAIL_POINTS - PADDING:
-            raise InputError(f"rail {rail.name} is too wide for the gap scan; raise contact.scan_step_mm")
-        raised, arc = _resample((across - first) / step, -inward, rail.arc, points)
-        slope = np.gradient(-raised, step)
-        points = int(np.flatnonzero(slope < _LAST_FIELD_SLOPE)[-1]) + 1
-        stretch = np.hypot(1, slope)
-        surface["inward"], surface["cosine"], surface["stretch"] = -_NO_WHEEL, 1, 1
-        columns = {"inward": -raised, "slope": slope, "cosine": 1 / stretch, "stretch": stretch, "arc": arc}
-        for name, values in columns.items():
-            surface[name][:points] = values[:points]
-        surface["arc"][points:] = arc[points - 1]
-        surface["points"] = (points // PADDING + 1) * PADDING
-        surface["origin_y"], surface["first_across"] = origin_y, first
-        surface["gauge_corner_y"] = _near_top(rail).min()
+            raise InputError(f"rail {rails[0].name} is too wide for the gap scan; raise contact.scan_step_mm")
+        return cls(origin_y, first, step, points)
+
+    @property
+    def across(self) -> np.ndarray:
+        return self.first + self.step * np.arange(self.points)
+
+    def scan(self, rail: Profile) -> tuple[np.ndarray, np.ndarray]:
+        """How far inward the rail's surface lies at each place, and its arc length there [m]."""
+        across, inward = scan_axes(rail.y - self.origin_y, rail.z)
+        raised, arc = _resample((across - self.first) / self.step, -inward, rail.arc, self.points)
+        return -raised, arc
+
+    def outline(self, inward: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """y and z [m] of surfaces along the last axis of `inward`."""
+        across = self.across
+        return self.origin_y + across * SCAN_COS + inward * SCAN_SIN, inward * SCAN_COS - across * SCAN_SIN
+
+
+def fill_rails(surfaces: np.ndarray, grid: ScanGrid, inward: np.ndarray, arc: np.ndarray) -> None:
+    """Set RAIL records from rows of what `ScanGrid.scan` gives. They get the same points, and so can be blended."""
+    slope = np.gradient(inward, grid.step, axis=1)
+    points = int(np.flatnonzero((slope < _LAST_FIELD_SLOPE).any(axis=0))[-1]) + 1
+    stretch = np.sqrt(1 + slope**2)
+    columns = {"inward": inward, "slope": slope, "cosine": 1 / stretch, "stretch": stretch, "arc": arc}
+    for name, values in columns.items():
+        surfaces[name][:, :points] = values[:, :points]
+    beyond = {"inward": -_NO_WHEEL, "cosine": 1, "stretch": 1, "arc": arc[:, points - 1 : points]}
+    for name, value in beyond.items():
+        surfaces[name][:, points:] = value
+    surfaces["points"] = (points // PADDING + 1) * PADDING
+    surfaces["origin_y"], surfaces["first_across"] = grid.origin_y, grid.first
+    y, z = grid.outline(inward)
+    near_top = z < z.min(axis=1, keepdims=True) + _GAUGE_CORNER_DEPTH
+    surfaces["gauge_corner_y"] = np.where(near_top, y, np.inf).min(axis=1)
+
+
+def rail_surfaces(laid_rails: Sequence[Profile], step: float) -> np.ndarray:
+    """RAIL records for right-hand rails in track coordinates, scanned every `step` [m]."""
+    surfaces = aligned_zeros(len(laid_rails), records.RAIL)
+    for index, rail in enumerate(laid_rails):
+        grid = ScanGrid.over([rail], step)
+        fill_rails(surfaces[index : index + 1], grid, *np.array(grid.scan(rail))[:, None])
     return surfaces
 
 

@@ -1,11 +1,10 @@
 """A run: what defines it, and the vehicle standing in equilibrium at its start."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from railwear.contact.blending import with_varying_rails
+from railwear.contact.blending import RailSections, with_varying_rails
 from railwear.contact.records import Contact, make_contact
 from railwear.contact.settings import ContactSettings, Lubrication
 from railwear.contact.single import lower_wheel
@@ -46,8 +45,10 @@ class Run:
     lubrication: tuple[Lubrication, Lubrication] = (Lubrication(), Lubrication())
     path: route.Path | None = None
     """In place of the whole track, forwards. Stations, left and right are then the run's own everywhere."""
-    varying_rails: tuple[np.ndarray, Sequence[tuple[Profile, Profile]]] | None = None
-    """In place of `rails`: two or more rising stations [m], and the rails at each."""
+    varying_rails: RailSections | None = None
+    """In place of `rails`."""
+    settling: float | None = None
+    """In place of the usual `settling_length` [m]."""
 
     @property
     def length(self) -> float:
@@ -60,7 +61,7 @@ class Run:
     @property
     def settling_length(self) -> float:
         """Run before the track starts, while its first curve and its irregularities grow from nothing."""
-        return float(np.clip(_SETTLING_TIME * self.speed, *_SETTLING_LENGTHS))
+        return self.settling or float(np.clip(_SETTLING_TIME * self.speed, *_SETTLING_LENGTHS))
 
 
 class Rig:
@@ -87,14 +88,14 @@ def start_run(run: Run, rig: Rig) -> tuple[Model, Contact]:
     state["speed"] = state["target_speed"] = run.speed
     state["irregularity_step"] = errors.step
 
-    rails = rail_surfaces(run.rails, run.contact.scan_step_mm * 1e-3)
+    rails = rail_surfaces([] if run.varying_rails else run.rails, run.contact.scan_step_mm * 1e-3)
     contact = make_contact(run.contact, rails, rig.shapes, 2 * run.vehicle.axles)
     for side, lubrication in enumerate(run.lubrication):
         wheels = contact.wheels[side::2]
         wheels["rail"] = side
         wheels["top_lubrication"], wheels["face_lubrication"] = lubrication.shares(run.contact.friction)
     if run.varying_rails:
-        contact = with_varying_rails(contact, *run.varying_rails)
+        contact = with_varying_rails(contact, run.varying_rails)
     _stand_on_rails(run, model, contact)
     contact.wheels["scans_per_whole"] = _SCANS_PER_WHOLE
     return model, contact

@@ -28,7 +28,7 @@ class TrackErrors(NamedTuple):
 def track_errors(track: Track, path: Path | None = None, given: TrackErrors | None = None) -> TrackErrors:
     """The errors along a run from -APPROACH on: those that are `given`, else the track's own."""
     if given:
-        return _with_approach(given)
+        return given if given.start == -APPROACH else _with_approach(given)
     if record := track.measured_errors():
         errors = TrackErrors(*record)
         if path and path.is_reversed:

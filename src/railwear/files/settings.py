@@ -3,7 +3,7 @@
 import difflib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -60,6 +60,12 @@ class Settings(BaseModel):
                     remedy = "a comma splits a number here, so write it like 1200.5"
                 raise ValueError(f"unknown key '{key}'; {remedy}")
         return data
+
+
+def with_preset(value: Any, presets: Mapping[str, dict[str, Any]]) -> Any:
+    """Settings laid over those of the `preset` that they name. A name alone stands for that preset."""
+    given = {"preset": value} if isinstance(value, str) else value
+    return presets.get(str(given.get("preset")), {}) | given if isinstance(given, dict) else value
 
 
 def _beside_its_file(name: str, info: ValidationInfo) -> str:

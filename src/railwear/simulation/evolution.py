@@ -1,181 +1,195 @@
-"""Rails under traffic: simulate, scale the wear up, take it off, and simulate again on the worn rails."""
+"""Rails under traffic: simulate a passage, scale its wear up, take that off, and simulate the next on the worn rails.
 
+Time goes in rounds. In a round each flow of traffic carries its share of the round's tonnage, in one passage or a few,
+and every passage meets the rails that the last one left. A mix therefore costs about as much as one vehicle does. A
+passage's tonnage is fixed before it runs: were it set by that passage's own wear, the rough stretches would count less.
+"""
+
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from railwear.dynamics.route import Path
 from railwear.dynamics.setup import Rig, Run
 from railwear.files.settings import Settings
-from railwear.profiles import Profile
-from railwear.profiles.rail_wear import RailWear, measure_wear
-from railwear.simulation.removal import remove_wear, smooth_wear
+from railwear.simulation.removal import WearingRails, smooth_wear
 from railwear.simulation.stretches import Cycle, Stretches
 from railwear.simulation.zones import Zones
 from railwear.track import Irregularity
 from railwear.wear.fatigue import FatigueSettings
 from railwear.wear.passage import Passage, RunFailed, simulate_passage
 from railwear.wear.settings import WearSettings
+from railwear.wear.steels import Steel
 
-T = TypeVar("T")
-
-_MEMORY = 0.2  # the share of the last step's shape that is kept
-_RUNNING_IN_STEPS = 20  # over which the depth grows to its limit: a new shape wears in a narrow band
-_REFINEMENT = 4  # of the time step, for a second try at a passage that diverges
-_USUAL_CYCLE = Cycle()
-_SPARSE_SAMPLES = {"sample_interval_ms": 100}  # wear does not depend on the samples
+_FIRST_SHARE = 0.08  # of the deepest step, on a new shape: it wears in a narrow band
+_WORN_IN = 2.5e-3  # m of wear from which steps have their full depth
+_LONGEST_SHARE = 1.5  # of a step: a flow that is expected to wear more in a round takes further passages
+_SURPRISE = 3.0  # of a step: a passage that wears more is cut short, and another follows
+_SAMPLE_SPACING = 0.2  # m; enough for the safety indices, and wear does not depend on the samples
+_SHORT_SETTLING_TIME, _SHORTEST_SETTLING = 0.75, 12.0  # s and m
 
 
 class StepSettings(Settings):
-    """How far the rails wear between two simulations."""
+    """How far the rails wear between two passages."""
 
-    depth_mm: float = Field(0.1, ge=0.005, le=0.5, description="The deepest wear in one step.")
+    depth_mm: float = Field(0.25, ge=0.005, le=0.5, description="Of a usual step, once the rails have worn in.")
     tonnage_t: float | None = Field(None, ge=1000, description="A fixed step instead; the paper's is 140160.")
     smoothing_mm: float = Field(2, ge=0.25, le=5, description="Standard deviation of the Gaussian on the wear.")
 
 
 @dataclass(frozen=True)
-class Traffic:
+class Flow:
     """One kind of passage and its share of the tonnage. The run's left and right are the track's."""
 
     run: Run
     share: float = 1.0
     reverse: bool = False
+    entry: int = 0
+    """Its place in the user's traffic. Flows of one entry differ in their wheels' age or in their lubrication."""
 
-    @property
-    def order(self) -> int:
-        """The step that puts the track's zones, or its sides, in the run's order."""
-        return -1 if self.reverse else 1
-
-    def along(self, path: Path, rails: tuple[Profile, Profile]) -> Run:
-        """The run over a path of the track and its left and right rails, all as the vehicle meets them."""
+    def over(self, zones: Zones) -> Run:
+        """The run as the vehicle meets the zones' path."""
+        if not self.reverse:
+            return replace(self.run, path=zones.path)
         return replace(
             self.run,
-            path=path.reversed() if self.reverse else path,
-            rails=_in_order(rails, self.order),
-            lubrication=_in_order(self.run.lubrication, self.order),
+            path=zones.path.reversed(),
+            rails=(self.run.rails[1], self.run.rails[0]),
+            lubrication=(self.run.lubrication[1], self.run.lubrication[0]),
         )
 
 
-class Step(NamedTuple):
-    """What one step did."""
+@dataclass(frozen=True)
+class Scenario:
+    """A stretch of track under its traffic. The rails start as those of the first flow's run."""
+
+    flows: Sequence[Flow]
+    zones: Zones
+    wear: WearSettings
+    steps: StepSettings
+    steels: tuple[Steel, Steel] = (Steel(), Steel())
+    fatigue: FatigueSettings | None = None
+    cycle: Cycle = Cycle()
+
+
+class Round(NamedTuple):
+    """What one round did, by zone, side and place on the rails' grid."""
 
     tonnes: float
-    passages: list[Passage]
-    """One for each kind of traffic, in its own direction."""
     depths: np.ndarray
-    """Taken off [m], by zone, side and bin of the arc that the rails had before."""
+    """Worn off along the normal [m]."""
+    damage: np.ndarray
+    """Of fatigue; zero unless the scenario asks for it."""
+    passages: list[tuple[int, float, Passage]]
+    """Each with the number of its flow and the tonnes that it stood for. They lie in the flow's own direction."""
 
 
 class Evolution:
-    """A stepper. Between steps, `rails` may be replaced, as by grinding; they are never laid again.
+    """A stepper. Between rounds the `rails` may be moved, as by grinding.
 
     Every passage meets another stretch of the track's random irregularity, as over years of maintenance. A
     measured irregularity stays as it is.
     """
 
-    def __init__(
-        self,
-        traffic: Sequence[Traffic],
-        zones: Zones,
-        wear: WearSettings,
-        steps: StepSettings,
-        fatigue: FatigueSettings | None = None,
-        cycle: Cycle = _USUAL_CYCLE,
-    ) -> None:
-        self.fatigue = fatigue
-        self.traffic, self.zones, self.wear, self.steps = traffic, zones, wear, steps
-        self.rails = [traffic[0].run.rails] * zones.stations.size
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, flows, zones = scenario, scenario.flows, scenario.zones
+        first = flows[0].run
+        self.rails = WearingRails(first.rails, zones.stations, 1e-3 * first.contact.scan_step_mm)
         self.tonnes = 0.0
         self.simulated = 0.0
         """Seconds."""
-        self.step_count = 0
-        self._shapes = np.zeros((0, 0, 0))
-        runs = [kind.along(zones.path, kind.run.rails) for kind in traffic]
-        self._runs = [replace(run, numerics=run.numerics.model_copy(update=_SPARSE_SAMPLES)) for run in runs]
+        self._shares = np.array([flow.share for flow in flows]) / sum(flow.share for flow in flows)
+        self._runs = [_prepared(flow.over(zones), zones) for flow in flows]
         self._rigs = [Rig(run) for run in self._runs]
-        irregularity = traffic[0].run.track.irregularity
-        self._stretches = (
-            Stretches(irregularity, zones.path.length, cycle) if isinstance(irregularity, Irregularity) else None
-        )
+        self._passages_by_entry: Counter[int] = Counter()
+        self._peaks = np.full((len(flows), 2), np.nan)  # by flow and side: the deepest wear for a tonne of that flow
+        self._worn_in = np.zeros_like(self.rails.inward)
+        irregularity = first.track.irregularity
+        random = isinstance(irregularity, Irregularity) and first.irregularity is None
+        self._stretches = Stretches(irregularity, zones.path.length, scenario.cycle) if random else None  # type: ignore[arg-type]
 
     @property
-    def rails(self) -> list[tuple[Profile, Profile]]:
-        """Left and right, by zone. Rails that are assigned here are run in with short steps."""
-        return list(self._rails)
+    def passage_count(self) -> int:
+        return self._passages_by_entry.total()
 
-    @rails.setter
-    def rails(self, rails: Sequence[tuple[Profile, Profile]]) -> None:
-        self._rails, self._steps_on_shape = list(rails), 0
+    def run_in(self, side: int) -> None:
+        """Take short steps again, since that rail has been given a new shape."""
+        self._worn_in[:, side] = 0
 
-    def step(self, at_most: float, wearing: tuple[bool, bool] = (True, True)) -> Step:
-        """Pass up to `at_most` tonnes, or raise RunFailed. A side that is not `wearing` keeps its shape."""
-        passages = [self._simulate(index) for index in range(len(self.traffic))]
-        self.simulated += sum(passage.simulated for passage in passages)
-        rates = self.per_tonne([passage.rail_wear for passage in passages])
-        rates = smooth_wear(rates * np.array(wearing)[:, None], self.steps.smoothing_mm * 1e-3)
-        rates = self._steadied(rates)
-        depth = 1e-3 * self.steps.depth_mm * min((self._steps_on_shape + 1) / _RUNNING_IN_STEPS, 1)
-        tonnes = min(self.steps.tonnage_t or depth / max(rates.max(), 1e-30), at_most)
-        depths = rates * tonnes
-        self._rails = [
-            (remove_wear(left, depth[0]), remove_wear(right, depth[1]))
-            for (left, right), depth in zip(self.rails, depths, strict=True)
-        ]
-        self.tonnes += tonnes
-        self.step_count += 1
-        self._steps_on_shape += 1
-        return Step(tonnes, passages, depths)
+    def advance(self, left: float, at_most: float = np.inf, wearing: Sequence[bool] = (True, True)) -> Round:
+        """One round of `at_most` tonnes, of a length that divides the tonnes `left` evenly; or raise RunFailed.
 
-    def per_tonne(self, per_passage: Sequence[np.ndarray]) -> np.ndarray:
-        """The mix's mean of what a passage of each kind does, by zone and side of the track."""
-        rates = [
-            values[:: kind.order, :: kind.order] / (kind.run.vehicle.mass_kg / 1e3)
-            for kind, values in zip(self.traffic, per_passage, strict=True)
-        ]
-        return np.average(rates, axis=0, weights=[kind.share for kind in self.traffic])
-
-    def measure(self, unworn: tuple[Profile, Profile] | None = None) -> RailWear:
-        """Wear by zone and side, against the rails at the start unless others are given."""
-        unworn = unworn or self.traffic[0].run.rails
-        values = [[measure_wear(*pair) for pair in zip(unworn, rails, strict=True)] for rails in self.rails]
-        return RailWear(*np.array(values).transpose(2, 0, 1))
-
-    def _steadied(self, rates: np.ndarray) -> np.ndarray:
-        """The same lost areas, spread across the head partly as in the steps before.
-
-        A bump as high as the contact's approach, 0.05 mm, takes all the load. A deeper step therefore overshoots,
-        and the wear would swing between two places. This memory damps the swing; a longer one would lag.
+        A side that is not `wearing` keeps its shape.
         """
-        areas = rates.sum(axis=2, keepdims=True)
-        shapes = rates / np.maximum(areas, 1e-300)
-        if self._steps_on_shape:
-            shared = min(shapes.shape[2], self._shapes.shape[2])
-            shapes[..., :shared] += _MEMORY * (self._shapes[..., :shared] - shapes[..., :shared])
-        self._shapes = shapes
-        return areas * shapes / np.maximum(shapes.sum(axis=2, keepdims=True), 1e-300)
+        flows, mask = range(len(self._runs)), np.array(wearing)[:, None]
+        # Nothing is known of the first round's wear, so all its passages are run before its tonnage is set.
+        ahead = {flow: self._pass(flow, mask) for flow in flows} if self.tonnes == 0 else {}
+        steps = self.scenario.steps
+        step = 1e-3 * steps.depth_mm * np.clip(self._worn_in.max(axis=(0, 2)) / _WORN_IN, _FIRST_SHARE, 1)
+        pace = self._shares * (self._peaks * wearing / step).max(axis=1) + 1e-30  # steps for a tonne of the mix
+        wanted = steps.tonnage_t * len(flows) if steps.tonnage_t else 1 / (pace.sum() if ahead else pace.mean())
+        tonnes = left / np.ceil(left / min(wanted, at_most) * (1 - 1e-9))
+        counts = np.ones(len(flows)) if steps.tonnage_t else np.ceil(tonnes * pace / _LONGEST_SHARE)
+        turns = sorted(((k + 0.5) / counts[flow], flow) for flow in flows for k in range(int(counts[flow])))
 
-    def _simulate(self, index: int) -> Passage:
-        order = self.traffic[index].order
-        zones = self.zones if order == 1 else self.zones.reversed()
-        rails = [_in_order(pair, order) for pair in self.rails[::order]]
-        run = replace(self._runs[index], rails=rails[0], varying_rails=(zones.stations, rails) if rails[1:] else None)
-        if self._stretches and run.irregularity is None:
-            run = replace(run, irregularity=self._stretches.take(self.step_count, index))
-        simulate = partial(simulate_passage, wear=self.wear, edges=list(zones.edges), fatigue=self.fatigue)
+        done = Round(tonnes, np.zeros_like(self._worn_in), np.zeros_like(self._worn_in), [])
+        for _, flow in turns:
+            due = tonnes * self._shares[flow] / counts[flow]
+            while due > 0:
+                passage, wear, damage = ahead.pop(flow, None) or self._pass(flow, mask)
+                longest = np.inf if steps.tonnage_t else _SURPRISE / ((wear.max(axis=(0, 2)) / step).max() + 1e-30)
+                carried = min(due, longest)
+                self.rails.remove(carried * wear)
+                done.depths[...] += carried * wear
+                done.damage[...] += carried * damage
+                done.passages.append((flow, carried, passage))
+                due -= carried
+        self._worn_in += done.depths
+        self.tonnes += tonnes
+        return done
+
+    def _pass(self, number: int, mask: np.ndarray) -> tuple[Passage, np.ndarray, np.ndarray]:
+        """One passage, with its wear [m] and its damage for each tonne, on the grid."""
+        scenario, flow = self.scenario, self.scenario.flows[number]
+        passage, order = self._simulate(number), -1 if flow.reverse else 1
+
+        def per_tonne(bins: np.ndarray, factors: list[float]) -> np.ndarray:
+            smooth = smooth_wear(bins[::order, ::order], 1e-3 * scenario.steps.smoothing_mm)
+            return self.rails.from_bins(smooth) * (mask * np.array(factors)[:, None] / (flow.run.vehicle.mass_kg / 1e3))
+
+        wear = per_tonne(passage.rail_wear, [steel.wear_factor() for steel in scenario.steels])
+        damage = np.zeros(1)
+        if scenario.fatigue:
+            damage = per_tonne(passage.rail_fatigue[:, :, 0], [steel.damage_factor for steel in scenario.steels])
+        peaks, known = wear.max(axis=(0, 2)), self._peaks[number]
+        self._peaks[number] = np.where(np.isnan(known), peaks, (peaks + known) / 2)
+        self.simulated += passage.simulated
+        return passage, wear, damage
+
+    def _simulate(self, number: int) -> Passage:
+        scenario, flow = self.scenario, self.scenario.flows[number]
+        zones, sections = scenario.zones, self.rails.sections
+        if flow.reverse:
+            zones, sections = zones.reversed(), sections.reversed(zones.path.length)
+        run = replace(self._runs[number], varying_rails=sections)
+        if self._stretches:
+            run = replace(run, irregularity=self._stretches.take(self._passages_by_entry[flow.entry], flow.entry))
+        self._passages_by_entry[flow.entry] += 1
         try:
-            return simulate(run, rig=self._rigs[index])
+            return simulate_passage(
+                run, scenario.wear, edges=list(zones.edges), rig=self._rigs[number], fatigue=scenario.fatigue
+            )
         except RunFailed as failure:
-            if failure.outcome != "diverged":
-                raise
-        # One awkward worn shape among hundreds need not end the evolution.
-        finer = run.numerics.model_copy(update={"time_step_ms": run.numerics.time_step_ms / _REFINEMENT})
-        return simulate(replace(run, numerics=finer))
+            station = float(np.interp(failure.distance, zones.path.run, zones.path.track))
+            detail = f"{failure.detail}, at {3.6 * run.speed:.0f} km/h on rails worn by {self.tonnes / 1e6:.3g} Mt"
+            raise RunFailed(failure.outcome, station, self.simulated, detail, failure.vehicle) from None
 
 
-def _in_order(sides: tuple[T, T], order: int) -> tuple[T, T]:
-    return sides if order == 1 else (sides[1], sides[0])
+def _prepared(run: Run, zones: Zones) -> Run:
+    """With few samples. A vehicle that starts on straight track, with a transition to come, needs little settling."""
+    interval_ms = float(np.clip(1e3 * _SAMPLE_SPACING / run.speed, run.numerics.sample_interval_ms, 100))
+    settling = max(_SHORT_SETTLING_TIME * run.speed, _SHORTEST_SETTLING) if zones.between_transitions else None
+    return replace(run, numerics=run.numerics.model_copy(update={"sample_interval_ms": interval_ms}), settling=settling)

@@ -1,7 +1,8 @@
-"""Taking wear off a rail.
+"""The rails of a stretch of track as they lose metal.
 
-A surface that recedes by d along its normal recedes by d / cos(angle) in any one fixed direction. The points all
-move in the inward direction of the gap scan, so they can never cross, however deep the gauge corner wears.
+A surface that recedes by d along its normal recedes by d / cos(angle) in any one fixed direction. Each rail is kept
+on the grid of the gap scan and moves in that scan's inward direction, so its points can never cross, however deep the
+gauge corner wears. Arrays run over zone, side and place on the grid. SI units.
 """
 
 from dataclasses import replace
@@ -9,10 +10,15 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from railwear.contact.records import SCAN_COS, SCAN_SIN
-from railwear.contact.surfaces import scan_axes
+from railwear.contact.blending import RailSections
+from railwear.contact.records import SCAN_ANGLE, SCAN_COS, SCAN_SIN
+from railwear.contact.surfaces import ScanGrid, scan_axes
 from railwear.profiles import Profile
-from railwear.wear.bins import BIN, on_profile
+from railwear.profiles.rail_wear import RailWear, measure_wear
+from railwear.wear.bins import BIN
+
+Pair = tuple[Profile, Profile]
+"""The left and the right rail, laid."""
 
 _LEAST_COSINE = 0.2  # steeper parts are on the field side, where no wheel reaches
 _REACH, _RIPPLE = 1.5e-3, 0.6e-3  # below the width of any contact
@@ -25,32 +31,92 @@ def smooth_wear(depths: np.ndarray, width: float) -> np.ndarray:
     return gaussian_filter1d(depths, width / BIN, mode="reflect")
 
 
-def remove_wear(rail: Profile, depths: np.ndarray) -> Profile:
-    """The laid rail less smooth `depths` [m], given on bins of its arc. It stays where it is in the track."""
-    # Normals are taken over a bin, since an explicit step would amplify any shorter ripple. Those taken over a
-    # few millimetres set a floor, without which the wall of a notch would dig itself in.
-    floor = np.maximum(_NOTCH * _cosine(rail, _REACH), _LEAST_COSINE)
-    depth = on_profile(depths, rail)
-    inward = depth / np.maximum(_cosine(rail, BIN), floor)
-    dy, dz = _levelling(np.array([rail.y, rail.z]), _RIPPLE / np.diff(rail.arc).mean(), depth)
-    return replace(rail, y=rail.y + inward * SCAN_SIN + dy, z=rail.z + inward * SCAN_COS + dz)
+class WearingRails:
+    """The same `start` at each of the `stations` [m]. The rails stay where they are in the track."""
+
+    def __init__(self, start: Pair, stations: np.ndarray, scan_step: float) -> None:
+        self.start, self.stations, self.grid = start, stations, ScanGrid.over(start, scan_step)
+        self._start_inward = np.array([self.grid.scan(rail)[0] for rail in start])
+        self._corner = int(self._start_inward[0].argmin())
+        self._places = [self._place_on_grid(rail) for rail in start]
+        self.move_to(np.tile(self._start_inward, (stations.size, 1, 1)))
+
+    def move_to(self, inward: np.ndarray) -> None:
+        """Give the surfaces these places."""
+        self.inward = inward
+        self._slope = np.gradient(inward, self.grid.step, axis=2)
+        arc = self.grid.step * np.cumsum(np.sqrt(1 + self._slope**2), axis=2)
+        # Counted from the gauge corner, the arcs of neighbouring zones agree best where wheels touch.
+        at_corner = arc[..., self._corner, None]
+        self.sections = RailSections(self.grid, self.stations, inward, arc - at_corner + at_corner.max())
+
+    @property
+    def cosine(self) -> np.ndarray:
+        """Of the angle between the surface's normal and the inward direction."""
+        return 1 / np.sqrt(1 + self._slope**2)
+
+    @property
+    def angle(self) -> np.ndarray:
+        """Of the surface [rad], positive on the gauge side."""
+        return SCAN_ANGLE - np.arctan(self._slope)
+
+    def from_bins(self, bins: np.ndarray) -> np.ndarray:
+        """Values on bins of the arc, as a passage over `sections` gives them, at the grid's places."""
+        below, fraction = np.divmod(np.clip(self.sections.arc / BIN - 0.5, 0, bins.shape[2] - 1.001), 1)
+        before, after = (np.take_along_axis(bins, below.astype(int) + k, axis=2) for k in (0, 1))
+        return before + fraction * (after - before)
+
+    def remove(self, depths: np.ndarray) -> None:
+        """Take off smooth `depths` along the normal."""
+        # Normals taken over a few millimetres set a floor, without which the wall of a notch would dig itself in.
+        reach = round(_REACH / self.grid.step)
+        padded = np.pad(self.inward, ((0, 0), (0, 0), (reach, reach)), "edge")
+        chord = (padded[..., 2 * reach :] - padded[..., : -2 * reach]) / (2 * reach * self.grid.step)
+        cosine = np.maximum(np.maximum(self.cosine, _NOTCH / np.sqrt(1 + chord**2)), _LEAST_COSINE)
+        self.move_to(self.inward + depths / cosine + self._levelling(depths))
+
+    def _levelling(self, depths: np.ndarray) -> np.ndarray:
+        """Moves, of at most `depths`, that shift wear from the troughs of short ripples to their crests.
+
+        Smoothed wear cannot level them, and they would grow until they seize. The filter is applied to its own
+        result, so that an arc keeps its radius.
+        """
+        width = _RIPPLE / self.grid.step
+        moves = gaussian_filter1d(self.inward, width, mode="nearest") - self.inward
+        moves -= gaussian_filter1d(moves, width, mode="nearest")
+        return moves * np.minimum(depths / np.maximum(np.abs(moves), _LEVELLING_DEPTH), 1)
+
+    def _place_on_grid(self, rail: Profile) -> np.ndarray:
+        """Of each of its points. Those round the field side are hidden from the scan, and get a place beyond it."""
+        across = scan_axes(rail.y - self.grid.origin_y, rail.z)[0]
+        return np.where(np.arange(across.size) <= across.argmax(), across, np.inf)
+
+    def profile(self, zone: int, side: int) -> Profile:
+        """One rail, with the points of its start."""
+        start, receded = self.start[side], self.inward[zone, side] - self._start_inward[side]
+        moved = np.interp(self._places[side], self.grid.across, receded, right=0)
+        return replace(start, y=start.y + moved * SCAN_SIN, z=start.z + moved * SCAN_COS)
+
+    def measure(self, unworn: Pair) -> RailWear:
+        """Wear by zone and side, against the `unworn` rails."""
+        zones = range(self.stations.size)
+        values = [[measure_wear(unworn[side], self.profile(zone, side)) for side in range(2)] for zone in zones]
+        return RailWear(*np.array(values).transpose(2, 0, 1))
+
+    def deepest(self, unworn: Pair) -> np.ndarray:
+        """By zone and side, the greatest distance of the surface from that of the `unworn` rails."""
+        y, z = self.grid.outline(self.inward)
+        depths = np.zeros(self.inward.shape[:2])
+        for side, rail in enumerate(unworn):
+            receded = self.inward[:, side] - self.grid.scan(rail)[0]
+            for zone, place in enumerate((receded * self.cosine[:, side]).argmax(axis=1)):
+                if receded[zone, place] > 0:
+                    depths[zone, side] = _distance(rail, y[zone, side, place], z[zone, side, place])
+        return depths
 
 
-def _cosine(rail: Profile, reach: float) -> np.ndarray:
-    """Of the angle between the inward direction and the normal of a chord that has this `reach` [m] each way."""
-    arc = rail.arc
-    dy, dz = (np.interp(arc + reach, arc, v) - np.interp(arc - reach, arc, v) for v in (rail.y, rail.z))
-    return scan_axes(dy, dz)[0] / np.maximum(np.hypot(dy, dz), 1e-30)
-
-
-def _levelling(points: np.ndarray, width: float, depth: np.ndarray) -> np.ndarray:
-    """Moves, of at most `depth`, that shift wear from the troughs of short ripples to their crests.
-
-    Smoothed wear cannot level them, and they would grow until they seize. The filter is applied to its own
-    result, so that an arc keeps its radius.
-    """
-    margin = int(8 * width) + 1
-    padded = np.pad(points, ((0, 0), (margin, margin)), "reflect", reflect_type="odd")
-    moves = gaussian_filter1d(padded, width) - padded
-    moves = (moves - gaussian_filter1d(moves, width))[:, margin:-margin]
-    return moves * np.minimum(depth / np.maximum(np.hypot(*moves), _LEVELLING_DEPTH), 1)
+def _distance(rail: Profile, y: float, z: float) -> float:
+    """From a point to the rail's outline, across the segment that follows its nearest point."""
+    k = min(int(np.argmin((rail.y - y) ** 2 + (rail.z - z) ** 2)), rail.y.size - 2)
+    dy, dz = rail.y[k + 1] - rail.y[k], rail.z[k + 1] - rail.z[k]
+    return float(abs((z - rail.z[k]) * dy - (y - rail.y[k]) * dz) / np.hypot(dy, dz))

@@ -12,7 +12,7 @@ from railwear.dynamics.route import APPROACH, OVERRUN
 from railwear.dynamics.track_errors import TrackErrors
 from railwear.track import Irregularity, generate_irregularity
 
-_POINTS_PER_WAVE = 10
+_POINTS_PER_WAVE = 12
 _GOLDEN = (np.sqrt(5) - 1) / 2
 
 
@@ -31,13 +31,13 @@ class Stretches:
         rows = int(np.ceil(period * _POINTS_PER_WAVE / irregularity.band_m[0]))
         self.spacing = period / rows
         self.channels = generate_irregularity(irregularity, period, self.spacing, period)[:rows]
-        self.offsets = np.arange(-APPROACH, length + OVERRUN, self.spacing) - length / 2
+        self.rows = np.arange(int((APPROACH + length + OVERRUN) / self.spacing))
+        self.middle = (APPROACH + length / 2) / self.spacing
         self.order = np.argsort(np.argsort(np.arange(cycle.steps) * _GOLDEN % 1))  # any run of steps is spread evenly
 
-    def take(self, step: int, kind: int) -> TrackErrors:
-        """For one kind of traffic. Later cycles fall between the places of the first."""
+    def take(self, step: int, vehicle: int) -> TrackErrors:
+        """For one of the vehicles, each of which counts its own steps. Later cycles fall between the first one's."""
         cycles, turn = divmod(step, self.cycle.steps)
-        shifts = self.order[turn] + cycles * _GOLDEN % 1 + kind * _GOLDEN**2 * self.cycle.steps
-        rows, fraction = np.divmod((shifts * self.cycle.shift + self.offsets) / self.spacing, 1)
-        before, after = (self.channels.take(rows.astype(int) + i, axis=0, mode="wrap") for i in (0, 1))
-        return TrackErrors(before + fraction[:, None] * (after - before), self.spacing, -APPROACH)
+        shifts = self.order[turn] + (cycles + vehicle * _GOLDEN) * _GOLDEN * self.cycle.steps
+        first = round(shifts * self.cycle.shift / self.spacing - self.middle)
+        return TrackErrors(self.channels.take(first + self.rows, axis=0, mode="wrap"), self.spacing, -APPROACH)

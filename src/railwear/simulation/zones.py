@@ -1,7 +1,7 @@
 """Where along a track the rails' cross-sections are kept, and how long uniform stretches are abridged."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,8 @@ class Zones:
     stations: np.ndarray
     """Along the path."""
     edges: np.ndarray
+    between_transitions: bool = False
+    """Whether the path begins and ends on straight track, beside a transition."""
 
     @property
     def chainage(self) -> np.ndarray:
@@ -31,7 +33,8 @@ class Zones:
         return np.interp(self.edges, self.path.run, self.path.track)
 
     def reversed(self) -> "Zones":
-        return Zones(self.path.reversed(), self.path.length - self.stations[::-1], self.path.length - self.edges[::-1])
+        length = self.path.length
+        return replace(self, path=self.path.reversed(), stations=length - self.stations[::-1], edges=length - self.edges[::-1])
 
 
 def one_zone(track: Track) -> Zones:
@@ -40,7 +43,7 @@ def one_zone(track: Track) -> Zones:
     return Zones(Path(ends, ends), ends[1:] / 2, ends)
 
 
-def zones_over(parts: Iterable[tuple[str, float]], longest: float, start: float = 0.0) -> Zones:
+def zones_over(parts: Sequence[tuple[str, float]], longest: float, start: float = 0.0) -> Zones:
     """Three zones to a transition and to a curve, and one to a straight, given by kind and length from `start` [m].
 
     The counts are fixed, so that wear changes smoothly with the lengths. A curve or straight of over `longest` [m]
@@ -54,4 +57,6 @@ def zones_over(parts: Iterable[tuple[str, float]], longest: float, start: float 
         run += [run[-1] + part for part in (kept / 3, 2 * kept / 3, kept)]
         real += [real[-1] + part for part in (kept / 3, length - kept / 3, length)]
     bounds = np.array([*(edges[:-1] or [0.0]), run[-1]])
-    return Zones(Path(np.array(run), np.array(real)), (bounds[:-1] + bounds[1:]) / 2, bounds)
+    kinds = [kind for kind, _ in parts]
+    eased = kinds[:2] == kinds[:-3:-1] == ["straight", "transition"] and min(parts[1][1], parts[-2][1]) >= _SHORTEST_SECTION
+    return Zones(Path(np.array(run), np.array(real)), (bounds[:-1] + bounds[1:]) / 2, bounds, eased)

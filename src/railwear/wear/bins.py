@@ -6,6 +6,7 @@ turns them into each bin's mean depth. No wear is lost, and strips wider than a 
 
 import numpy as np
 
+from railwear.contact.blending import RailSections
 from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.layout import record
 from railwear.profiles import Profile
@@ -15,9 +16,9 @@ STEPS = record(height="f8", moment="f8")
 """Of the steps within one bin: their sum, and that of each times its place, which counts bins."""
 
 
-def bin_count(*profiles: Profile) -> int:
+def bin_count(*profiles: Profile | RailSections) -> int:
     """Enough bins for the longest profile, with room for the step after its end."""
-    return int(max(profile.arc[-1] for profile in profiles) / BIN) + 3
+    return int(max(profile.arc.max() for profile in profiles) / BIN) + 3
 
 
 @kernel

@@ -151,7 +151,7 @@ def _try_passage(
         spool.seek(0)
         spool.truncate()
     model, contact = start_run(run, rig)
-    rails = [rail for pair in (run.varying_rails[1] if run.varying_rails else [run.rails]) for rail in pair]
+    rails = [run.varying_rails] if run.varying_rails else run.rails
     state, axles = model.state[0], model.axles
     stations = np.array([0, run.length] if edges is None else edges, float)
     ledger = Ledger(
