@@ -13,8 +13,8 @@ from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import PADDING
 from railwear.kernels.layout import aligned_zeros, column, record
 
-MAX_WHEELS = PADDING // 2
-"""One half-width vector holds a figure for all of them."""
+MAX_WHEELS = PADDING
+"""A half-width vector holds a figure for eight of them, so a four-axle vehicle needs only one."""
 MAX_PATCHES = 6
 """Per wheel. The last takes in any further overlaps."""
 RAIL_POINTS = 2576

@@ -17,6 +17,9 @@ from railwear.vehicles import Vehicle
 
 _TRACK_FREEDOMS = 9  # under each axle: lateral, vertical and roll of the left rail, the right rail, the slab
 _HALF_HEAD = 0.036  # m from the gauge face to the rail's centre line
+_USUAL_APPROACH = 8e-5  # m, of a loaded wheel and its rail
+_SWEEP_ERROR = 0.05  # of a change in the contact forces, that may be left by the axles' effect on each other
+_MOST_SWEEPS = 6
 _STIFF = 0.25  # of the inertia that resists an element within a step; softer ones settle in one correction
 
 
@@ -97,13 +100,21 @@ class Assembly:
             forces[:, self._frame_columns(body.station, 0)][:, 3:] += turned
             if body.name == "car_body":
                 forces[:, records.RESISTANCE] = -body.motion[X]
+                front, rear = (
+                    body.mount(np.array([end * self.vehicle.coupler_offset_m, 0, -drive.coupler_height_m]))
+                    for end in (1, -1)
+                )
+                forces[:, records.FRONT_PULL], forces[:, records.REAR_PULL] = front[X], -rear[X]
+                forces[:, records.FRONT_SIDE], forces[:, records.REAR_SIDE] = front[Y], rear[Y]
+        every_axle = list(range(1, self.vehicle.axles + 1))
+        motored, braked = drive.motored_axles or every_axle, drive.braked_axles or every_axle
         for a, wheelset in enumerate(multibody.wheelsets):
             forces[wheelset.freedoms[Z], records.ONE] = multibody.axle_loads[a]
             forces[self.rail_freedoms[a] + 1, records.ONE] = -multibody.axle_loads[a] / 2
             holders = [multibody.body(drive.reacts_on, wheelset.corner._replace(side=side)) for side in (1, -1)]
             torque = sum(holder.motion[PITCH] for holder in holders) / 2 - wheelset.motion[PITCH]
-            forces[:, records.TRACTION] += torque * drive.motored_axles.count(a + 1) / len(drive.motored_axles)
-            forces[:, records.BRAKING] -= torque * drive.braked_axles.count(a + 1) / len(drive.braked_axles)
+            forces[:, records.TRACTION] += torque * motored.count(a + 1) / len(motored)
+            forces[:, records.BRAKING] -= torque * braked.count(a + 1) / len(braked)
         return forces
 
     def _wheel_map(self) -> np.ndarray:
@@ -130,13 +141,24 @@ class Assembly:
         """A bound on the force that a correction leaves unbalanced in each stiff element, over its tolerance."""
         force = BDF2 * self.step * self.nonlinear.slope_spans[:, None] * self.deflection
         ratios = np.sum(force @ mobility * self.deflection, axis=1)
-        for name, ratio in zip(self.nonlinear.table_names, ratios, strict=False):
-            if ratio > 1:  # corrections would overshoot more each time
-                raise InputError(
-                    f"vehicle {self.vehicle.name}: elements.{name} is too stiff for the time step; soften it, "
-                    f"or set numerics.time_step_ms below {700 * self.step / np.sqrt(ratio):.2g}"
-                )
         return force[ratios > _STIFF] / (FORCE_TOLERANCE * self.vehicle.axle_load_n / 2)
+
+    def _sweeps(self, within_axle: np.ndarray, across_axles: np.ndarray) -> int:
+        """How often the axles' systems are solved in a correction, given the two parts of the wheels' mobility.
+
+        Contact resists a wheel's motion far more than its mass does, so even a slight motion from another axle is a
+        large error in its force. If that error exceeds the change that caused it, the corrections grow without end.
+        """
+        wheels = np.flatnonzero(within_axle.diagonal()[: (Z + 1) * MAX_WHEELS])
+        within, across = (part[np.ix_(wheels, wheels)] for part in (within_axle, across_axles))
+        resistance = 1.5 * BDF2 * self.step * self.vehicle.axle_load_n / 2 / _USUAL_APPROACH  # Hertz's, per velocity
+        error = resistance * across
+        per_sweep = np.linalg.solve(np.eye(wheels.size) + resistance * within, error)
+        for sweeps in range(1, _MOST_SWEEPS):
+            if np.abs(error).sum(axis=1).max() < _SWEEP_ERROR:
+                return sweeps
+            error = error @ per_sweep
+        return _MOST_SWEEPS
 
     def model(self, alignment: np.ndarray, irregularity: np.ndarray) -> Model:
         """The vehicle at rest in its frames, on tables from `route`."""
@@ -146,6 +168,10 @@ class Assembly:
         with_partners = np.concatenate([wheel_map, wheel_map[np.arange(MAX_WHEELS) ^ 1]], axis=1)
         coupling = aligned_zeros(1, records.COUPLING)
         coupling["mobility"] = (wheel_map @ mobility @ with_partners.mT).transpose(1, 2, 0)
+        at_wheels, axle_of_lane = by_lane @ mobility @ by_lane.T, np.arange(len(by_lane)) % MAX_WHEELS // 2
+        across_axles = at_wheels * (axle_of_lane[:, None] != axle_of_lane)
+        coupling["wheels"] = 2 * vehicle.axles
+        coupling["sweeps"] = self._sweeps(at_wheels - across_axles, across_axles)
         coupling["force_tolerance"][0, : 2 * vehicle.axles] = FORCE_TOLERANCE * multibody.axle_loads.repeat(2) / 2
 
         axles = np.zeros(vehicle.axles, records.AXLE)
@@ -160,6 +186,7 @@ class Assembly:
         state["body_signals"], state["element_signals"] = self.body_signals, self.element_signals
         drive = vehicle.drive
         state["resistance"] = drive.resistance_n, drive.resistance_n_s_m, drive.resistance_n_s2_m2
+        state["coupler_offset"], state["tape_circle_y"] = vehicle.coupler_offset_m, vehicle.tape_circle_half_spacing_m
         state["wheel_radius"], state["rail_spacing"] = vehicle.wheel_radius_m, self.rail_spacing
         state["rail_pivot_y"], state["rail_pivot_z"] = self.rail_centre, self.head_height
         signals, stiff_map = np.zeros(self.signal_count), self._stiff_map(mobility)
@@ -182,5 +209,6 @@ class Assembly:
             force_map=entries(self._force_map()),
             wheel_map=entries(by_lane),
             mobility=tiles(mobility),
+            cross_mobility=tiles(across_axles),
             wheel_mobility=tiles(mobility @ by_lane.T),
         )

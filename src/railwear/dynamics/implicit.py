@@ -1,7 +1,9 @@
 """The contact's share of each Newton correction.
 
 Contact stiffness and creep damping are far too stiff for an explicit step on a light rail. They act on
-four motions per wheel, so each axle needs only an 8 x 8 system beside the vehicle's constant matrix.
+four motions per wheel, so each axle needs only an 8 x 8 system beside the vehicle's constant matrix. Where the
+suspension is so stiff that one axle's change of force moves another within a step, as on a three-piece bogie, those
+systems are solved again with that motion added (block Jacobi sweeps).
 """
 
 import numpy as np
@@ -11,6 +13,7 @@ from railwear.contact.fastsim import SPIN_ARM
 from railwear.contact.records import MAX_WHEELS, Contact
 from railwear.contact.solver import most_patches, patch_force
 from railwear.dynamics.records import BDF2, WHEEL_MOTIONS
+from railwear.dynamics.sparse import add_product
 from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import HALF_WIDTH, Lanes, bits, load_half, load_partners, maximum, sqrt, store, where
 from railwear.kernels.layout import columns
@@ -29,8 +32,12 @@ def set_resistance(coupling: Record, contact: Contact, state: Record, secant: bo
 
     The creep force is linearised by its tangent, which is more accurate, or its secant, which is safer.
     """
-    coupling.resistance[:] = 0
-    coupling.creep_damping[:] = 0
+    for w in range(0, coupling.wheels, HALF_WIDTH):
+        wheel = columns(coupling, w)
+        wheel.creep_damping = 0
+        for i in range(_N):
+            for j in range(_N):
+                store(coupling.resistance[i, j], w, wheel.creep_damping)
     for rank in range(most_patches(contact)):
         for w in range(0, contact.wheels.size, HALF_WIDTH):
             patch, wheel = columns(contact.patches[rank], w), columns(contact.motion[0], w)
@@ -68,13 +75,25 @@ def _add_patch(
 
 
 @kernel
-def solve_change(coupling: Record) -> None:
-    """Solve (I + resistance mobility) change = -resistance free for all axles.
+def solve_change(coupling: Record, cross_mobility: np.ndarray) -> None:
+    """Find the change in the contact forces. The free velocities gain what the other axles' changes add to them."""
+    for sweep in range(coupling.sweeps):
+        if sweep:
+            for i in range(coupling.change.size):
+                coupling.passed_on[i] = coupling.change[i] - (coupling.change_before[i] if sweep > 1 else 0)
+                coupling.change_before[i] = coupling.change[i]
+            add_product(cross_mobility, coupling.passed_on, coupling.free)
+        _solve_axles(coupling)
+
+
+@kernel
+def _solve_axles(coupling: Record) -> None:
+    """Solve (I + resistance mobility) change = -resistance free for each axle.
 
     Each wheel's change is first found in terms of its partner's, and then the partner's is put into that.
     """
     own, paired = coupling.own, coupling.paired
-    for w in range(0, MAX_WHEELS, HALF_WIDTH):
+    for w in range(0, coupling.wheels, HALF_WIDTH):
         for i in range(_N):
             for j in range(2 * _N + 1):
                 entry = _moved(coupling, 0, j, w) * load_half(coupling.resistance[i, 0], w)
@@ -82,7 +101,7 @@ def solve_change(coupling: Record) -> None:
                     entry += _moved(coupling, k, j, w) * load_half(coupling.resistance[i, k], w)
                 store(own[i, j], w, entry + 1 if i == j else entry)
         _eliminate(own, w)
-    for w in range(0, MAX_WHEELS, HALF_WIDTH):
+    for w in range(0, coupling.wheels, HALF_WIDTH):
         for i in range(_N):
             for j in range(_N + 1):
                 entry = load_half(own[i, _N], w) * load_partners(own[0, _N + j], w)
@@ -119,7 +138,7 @@ def _eliminate(system: np.ndarray, w: int) -> None:
 def is_settled(coupling: Record, lag: float, slack: float) -> bool:
     """Whether the correction changes forces and positions so little that the contact solution still holds."""
     unsettled = 0
-    for w in range(0, MAX_WHEELS, HALF_WIDTH):
+    for w in range(0, coupling.wheels, HALF_WIDTH):
         wheel = columns(coupling, w)
         for i in range(3):
             velocity = load_half(coupling.free, MAX_WHEELS * i + w)

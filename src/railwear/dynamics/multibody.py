@@ -8,7 +8,7 @@ import numpy as np
 
 from railwear.errors import InputError
 from railwear.vehicles.parts import Corner, corners, position
-from railwear.vehicles.schema import GRAVITY, Element, Motion, Rod, Spring, Vehicle
+from railwear.vehicles.schema import GRAVITY, ForceElement, Motion, Rod, Spring, Vehicle
 
 MOTIONS: tuple[str, ...] = get_args(Motion)
 X, Y, Z, ROLL, PITCH, YAW = range(6)
@@ -57,7 +57,7 @@ class Link:
     """One copy of a force element."""
 
     name: str
-    element: Element
+    element: ForceElement
     corner: Corner
     first: RigidBody
     second: RigidBody
@@ -76,9 +76,8 @@ class Multibody:
     def __init__(self, vehicle: Vehicle, extra: int = 0) -> None:
         self.vehicle = vehicle
         self.freedoms = sum(
-            len(set(body.free) if body.carried_by else MOTIONS)
+            len(set(body.free) if body.carried_by else MOTIONS) * vehicle.copies(body.per)
             for body in vehicle.bodies.values()
-            for _ in corners(body.per)
         )
         self.size = self.freedoms + extra
         self.bodies: dict[tuple[str, Corner], RigidBody] = {}
@@ -87,7 +86,7 @@ class Multibody:
         self.links = [
             Link(name, element, corner, *ends, position(vehicle, element.at_m, corner))
             for name, element in vehicle.elements.items()
-            for corner in corners(element.per)
+            for corner in corners(element.per, vehicle.axles_per_bogie, element.on_axles)
             for ends in [(self.body(element.between[0], corner), self.body(element.between[1], corner))]
         ]
         self.mass = np.sum([(body.motion.T * body.inertia) @ body.motion for body in self.bodies.values()], axis=0)
@@ -130,7 +129,7 @@ class Multibody:
     def _place_bodies(self) -> None:
         taken = 0
         for name, spec in sorted(self.vehicle.bodies.items(), key=lambda item: bool(item[1].carried_by)):
-            for corner in corners(spec.per):
+            for corner in corners(spec.per, self.vehicle.axles_per_bogie):
                 centre = position(self.vehicle, spec.centre_m, corner)
                 carrier = self.body(spec.carried_by, corner) if spec.carried_by else None
                 motion = carrier.mount(centre) if carrier else np.zeros((6, self.size))

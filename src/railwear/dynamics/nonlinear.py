@@ -14,10 +14,9 @@ class NonlinearElements:
 
     def __init__(self, multibody: Multibody, step: float) -> None:
         tables, sliders = list(_tables(multibody, step)), list(_sliders(multibody))
-        self.tables = np.array([table for _, table, _ in tables], ELEMENT)
-        self.table_names = [name for name, _, _ in tables]
+        self.tables = np.array([table for table, _ in tables], ELEMENT)
         self.sliders = np.array([slider for slider, _, _ in sliders], SLIDER)
-        rows = [row for _, _, row in tables] + [row for _, pair, _ in sliders for row in pair]
+        rows = [row for _, row in tables] + [row for _, pair, _ in sliders for row in pair]
         self.deflection = np.reshape(rows, (-1, multibody.size))
         self.readings = np.vstack([self.deflection, *(load for _, _, load in sliders)])
         """The deflections, then the load that each slider gains."""
@@ -52,17 +51,17 @@ def tabulate(element: Damper | BumpStop, step: float) -> np.ndarray:
     return _table(travel, force, flows=True, series_compliance=compliance)
 
 
-def _tables(multibody: Multibody, step: float) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
-    """Each ELEMENT record with its element's name and its deflection."""
+def _tables(multibody: Multibody, step: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each ELEMENT record with its deflection."""
     for link in multibody.links:
         element = link.element
         if isinstance(element, Damper | BumpStop):
             sign, axis = int(f"{element.along[:-1]}1"), MOTIONS.index(element.along[-1])
-            yield link.name, tabulate(element, step), sign * link.corner.axes[axis] * link.deflection[axis]
+            yield tabulate(element, step), sign * link.corner.axes[axis] * link.deflection[axis]
         elif isinstance(element, Spring) and element.lifts_off and (rate := element.stiffness_n_m[Z]):
             # Once the preload is spent, this cancels the linear spring.
             travel = abs(link.preload) / rate + np.array([0, 1.0])
-            yield link.name, _table(travel, np.array([0, -rate]), one_sided=True), -_closing(link)
+            yield _table(travel, np.array([0, -rate]), one_sided=True), -_closing(link)
 
 
 def _closing(spring: Link) -> np.ndarray:

@@ -13,11 +13,11 @@ MAX_AXLES = MAX_WHEELS // 2
 BDF2 = 2 / 3
 """The second-order backward difference: x_new = x_base + BDF2 * step * rate_new."""
 
-RUNNING, DERAILED, DIVERGED, STALLED = range(4)
+RUNNING, DERAILED, DIVERGED, STALLED, SLIPPED = range(5)
 
 # Signals: everything that the forces depend on linearly, in one vector. First come the controls below, then
 # the motion of each track frame, the nonlinear elements' forces, and the bodies' absolute motion.
-ONE, TRACTION, BRAKING, RESISTANCE, SPIN_UP, CONTROLS = range(6)
+ONE, TRACTION, BRAKING, RESISTANCE, SPIN_UP, FRONT_PULL, REAR_PULL, FRONT_SIDE, REAR_SIDE, CONTROLS = range(10)
 FRAME_SIGNALS = 18
 """Per frame: six displacements, six velocities, and six accelerations less the change in gravity."""
 
@@ -51,8 +51,13 @@ STATE = record(
     uphill="f8",
     mass="f8",
     resistance=("f8", 3),
+    is_hauled="?",
+    trailing_mass="f8",
+    trailing_resistance=("f8", 3),
+    coupler_offset="f8",  # of either coupler from the middle of the car
     wheel_radius="f8",
     rail_spacing="f8",
+    tape_circle_y="f8",
     rail_pivot_y="f8",  # the point that a rail rolls about
     rail_pivot_z="f8",
     irregularity_step="f8",
@@ -67,10 +72,14 @@ COUPLING = record(
     resistance=("f4", (WHEEL_MOTIONS, WHEEL_MOTIONS, MAX_WHEELS)),  # force per unit velocity
     free=("f4", WHEEL_MOTIONS * MAX_WHEELS),  # velocity correction if the contact forces stayed as they are
     change=("f4", WHEEL_MOTIONS * MAX_WHEELS),  # in those forces
+    change_before=("f4", WHEEL_MOTIONS * MAX_WHEELS),  # in the sweep before
+    passed_on=("f4", WHEEL_MOTIONS * MAX_WHEELS),  # the part of the change that the other axles have yet to feel
     own=("f4", (WHEEL_MOTIONS, 2 * WHEEL_MOTIONS + 1, MAX_WHEELS)),  # room for the two stages of the solution
     paired=("f4", (WHEEL_MOTIONS, WHEEL_MOTIONS + 1, MAX_WHEELS)),
     creep_damping=("f4", MAX_WHEELS),
     force_tolerance=("f4", MAX_WHEELS),
+    wheels="i8",
+    sweeps="i8",
 )
 
 AXLE = record(
@@ -132,4 +141,5 @@ class Model(NamedTuple):
     force_map: np.ndarray  # sparse: signals -> forces, inertia included and contact left out
     wheel_map: np.ndarray  # sparse: velocities -> motion of each wheel on its rail
     mobility: np.ndarray  # tiled: forces on the freedoms -> velocity correction
+    cross_mobility: np.ndarray  # tiled: forces at the wheels -> motion of the other axles' wheels
     wheel_mobility: np.ndarray  # tiled: forces at the wheels -> velocity correction

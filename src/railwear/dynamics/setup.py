@@ -14,7 +14,7 @@ from railwear.dynamics import route
 from railwear.dynamics.assembly import Assembly
 from railwear.dynamics.multibody import PITCH, ROLL
 from railwear.dynamics.records import Model
-from railwear.dynamics.settings import Numerics
+from railwear.dynamics.settings import Numerics, TrailingLoad
 from railwear.dynamics.track_errors import TrackErrors, rail_errors, track_errors
 from railwear.errors import InputError
 from railwear.kernels.layout import aligned_zeros
@@ -48,6 +48,10 @@ class Run:
     """In place of the whole track, forwards. Stations, left and right are then the run's own everywhere."""
     varying_rails: tuple[np.ndarray, Sequence[tuple[Profile, Profile]]] | None = None
     """In place of `rails`: two or more rising stations [m], and the rails at each."""
+    trailing_load: TrailingLoad | None = None
+    """The train that it pulls by its rear coupler."""
+    hauled: bool = False
+    """It is pulled by its front coupler and gives no traction, as a vehicle that is not `powered` always is."""
 
     @property
     def length(self) -> float:
@@ -86,6 +90,10 @@ def start_run(run: Run, rig: Rig) -> tuple[Model, Contact]:
     state["distance"] = rig.fade[0] - np.ptp(model.stations) / 2 - 2
     state["speed"] = state["target_speed"] = run.speed
     state["irregularity_step"] = errors.step
+    state["is_hauled"] = run.hauled or not run.vehicle.drive.powered
+    if load := run.trailing_load:
+        per_tonne = np.array([load.resistance_n_t, load.resistance_n_s_m_t, load.resistance_n_s2_m2_t])
+        state["trailing_mass"], state["trailing_resistance"] = 1e3 * load.mass_t, load.mass_t * per_tonne
 
     rails = rail_surfaces(run.rails, run.contact.scan_step_mm * 1e-3)
     contact = make_contact(run.contact, rails, rig.shapes, 2 * run.vehicle.axles)

@@ -22,7 +22,7 @@ from railwear.dynamics import implicit, wheelsets
 from railwear.dynamics.drive import drive
 from railwear.dynamics.elements import element_forces, slider_forces, start_elements
 from railwear.dynamics.multibody import Y
-from railwear.dynamics.records import BDF2, DERAILED, DIVERGED, STALLED, Model
+from railwear.dynamics.records import BDF2, DERAILED, DIVERGED, SLIPPED, STALLED, Model
 from railwear.dynamics.route import move_frames, read_track
 from railwear.dynamics.sparse import add_product, multiply
 from railwear.kernels.compiled import Record, kernel
@@ -123,6 +123,8 @@ def _check_wheels(axles: np.ndarray, contact: Contact, state: Record) -> None:
         wheel = contact.wheels[w]
         if wheelsets.has_left_rail(wheel, contact.shapes[wheel.shape], contact.rails[wheel.rail], axles[w // 2]):
             state.outcome, state.failed_wheel = DERAILED, w
+        elif not state.outcome and wheelsets.has_lost_adhesion(wheel, state):
+            state.outcome, state.failed_wheel = SLIPPED, w
 
 
 @kernel
@@ -180,7 +182,7 @@ def _correct(model: Model, state: Record, slack: float) -> bool:
         state.correction[i], state.to_balance[i] = 0, state.unbalanced[i]
     add_product(model.mobility, state.to_balance, state.correction)
     multiply(model.wheel_map, state.correction, coupling.free)
-    implicit.solve_change(coupling)
+    implicit.solve_change(coupling, model.cross_mobility)
     add_product(model.wheel_mobility, coupling.change, state.correction)
     # The recorded forces take their change too. A left wheel's was found for its mirror image.
     for a in range(model.axles.size):

@@ -10,6 +10,7 @@ from railwear.kernels.compiled import Record, kernel
 
 _LARGEST_DROP = 0.03  # m; beyond these a wheel has fallen between the rails or its flange is clear of them
 _LARGEST_LIFT = 0.05
+_GROSS_SLIP = (2.0, 0.1)  # [E] m/s, plus this share of the speed: far beyond the creepage of any curve
 
 
 @kernel
@@ -48,6 +49,12 @@ def has_left_rail(wheel: Record, shape: Record, rail: Record, axle: Record) -> b
     tip_y = wheel.y + shape.flange_tip_y - wheel.roll * shape.pivot_z
     drop = wheel.z - axle.rest_z + wheel.roll * shape.pivot_y
     return tip_y > rail.gauge_corner_y or drop > _LARGEST_DROP or drop < -_LARGEST_LIFT
+
+
+@kernel
+def has_lost_adhesion(wheel: Record, state: Record) -> bool:
+    """Whether the wheel spins or slides under more torque than the friction can take."""
+    return abs(wheel.spin * state.wheel_radius - state.speed) > _GROSS_SLIP[0] + _GROSS_SLIP[1] * state.speed
 
 
 @kernel

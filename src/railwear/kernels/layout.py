@@ -13,7 +13,7 @@ from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, models, register_model
 
-from railwear.kernels.lanes import WIDTH, LanesType
+from railwear.kernels.lanes import HALF_WIDTH, PADDING, WIDTH, LanesType
 
 _CACHE_LINE = 64
 
@@ -53,7 +53,8 @@ class _ViewType(types.Type):
         row = self.rows.typeof(name)
         if row.dtype.bitwidth != 32 or row.ndim != 1 or (self.as_lanes and row.dtype != types.float32):
             raise TypeError(f"{name} is not a row that a view can read")
-        return LanesType(min(row.nitems, WIDTH)) if self.as_lanes else row.dtype
+        # The shortest rows hold a figure for each wheel, and are read half a vector at a time.
+        return LanesType(WIDTH if row.nitems > PADDING else HALF_WIDTH) if self.as_lanes else row.dtype
 
     def address(self, context: Any, builder: ir.IRBuilder, view: ir.Value, name: str) -> ir.Value:
         pointer = context.get_value_type(self.field(name)).as_pointer()

@@ -3,9 +3,11 @@
 A vehicle is symmetric from end to end and from side to side, so each body and element is written once,
 with `per` saying how it repeats. Positions are [x, y, height]: x from the bogie centre towards the near
 end of the car (from the car's centre for `per: car`), y to the right, height above the rail tops.
+The middle axle of a three-axle bogie has copies of all that is written for the outer one, moved to the bogie centre.
 """
 
 from itertools import pairwise
+from math import prod
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
@@ -29,6 +31,7 @@ _LEAST_MASS_KG = {"car_body": 500, "wheelset": 50}
 _LEAST_GYRATION_M = {"car_body": 0.5, "wheelset": 0.1}
 _MOST_GYRATION_M = 20
 _WHEEL_RADIUS_M = (0.1, 0.7)
+_COUPLER_OVERHANG_M = 2.0  # [E] beyond the outer axle
 MAX_TABLE_POINTS = 16
 Table = Annotated[list[NonNegativeFloat], Field(min_length=1, max_length=MAX_TABLE_POINTS)]
 
@@ -44,15 +47,16 @@ class Body(Settings):
     free: tuple[Motion, ...] = ()
 
 
-class Element(Settings):
+class ForceElement(Settings):
     """A force between two bodies at one point, along the axes of the first."""
 
     per: Repeat
     between: tuple[str, str]
     at_m: Point
+    on_axles: Literal["all", "end", "middle"] = Field("all", description="Of a three-axle bogie.")
 
 
-class Spring(Element):
+class Spring(ForceElement):
     """A linear spring or bush with parallel damping. It carries its share of the weight as preload."""
 
     type: Literal["spring", "bush"]
@@ -65,7 +69,7 @@ class Spring(Element):
     lifts_off: bool = Field(False, description="A seat that cannot pull: its vertical spring force ends at zero.")
 
 
-class Rod(Element):
+class Rod(ForceElement):
     """A pin-jointed bar from `at_m` on the first body to `to_m` on the second, which a negative y puts across."""
 
     type: Literal["rod"]
@@ -80,7 +84,7 @@ class Rod(Element):
         return self
 
 
-class Slider(Element):
+class Slider(ForceElement):
     """Coulomb friction in series with a spring, under the present vertical force of a spring element."""
 
     pressed_by: str
@@ -134,7 +138,7 @@ def _check_table(name: str, arguments: list[float], forces: list[float]) -> None
         raise ValueError(f"{name} must rise from value to value, and force_kn must not fall")
 
 
-class Damper(Element):
+class Damper(ForceElement):
     """A force-speed table through the origin, odd and continued at its last slope, in series with a spring."""
 
     type: Literal["damper"]
@@ -151,7 +155,7 @@ class Damper(Element):
         return self
 
 
-class BumpStop(Element):
+class BumpStop(ForceElement):
     """A force-travel table, continued at its last slope. With a sign it stops the second body one way only."""
 
     type: Literal["bump_stop"]
@@ -171,10 +175,16 @@ AnyElement = Annotated[Spring | Rod | Damper | BumpStop | Friction | Wedge, Fiel
 
 
 class Drive(Settings):
-    """Which axles hold the speed, numbered from the front, and the running resistance that they overcome."""
+    """What holds the speed, and the running resistance that it overcomes. Axles are numbered from the front."""
 
-    motored_axles: list[int] = Field([1, 2, 3, 4], min_length=1)
-    braked_axles: list[int] = Field([1, 2, 3, 4], min_length=1)
+    powered: bool = Field(
+        True, description="False for a wagon or a coach: it is pulled by its coupler, and only brakes."
+    )
+    motored_axles: list[int] | None = Field(None, min_length=1, description="Unset, all of them.")
+    braked_axles: list[int] | None = Field(None, min_length=1, description="Unset, all of them.")
+    coupler_height_m: float = Field(
+        1.0, gt=0, le=2, description="[E] Buffers are at 1.05 m, automatic couplers at 0.88."
+    )
     reacts_on: str = Field("frame", description="The body that takes the reaction of the axle torque.")
     resistance_n: NonNegativeFloat = Field(0, description="Davis's A.")
     resistance_n_s_m: NonNegativeFloat = Field(0, description="Davis's B.")
@@ -190,6 +200,7 @@ class Vehicle(Settings):
     wheel: NameOrFile = Field(description="A catalogue wheel, or a profile file beside this one.")
     back_to_back_mm: float = Field(gt=500, lt=2000)
     bogie_centres_m: float = Field(gt=0, lt=50)
+    axles_per_bogie: Literal[2, 3] = Field(2, description="The copies that `per: axle` makes in each bogie.")
     bodies: dict[str, Body] = Field(max_length=16)
     elements: dict[str, AnyElement] = Field(max_length=64)
     drive: Drive = Drive()
@@ -204,12 +215,21 @@ class Vehicle(Settings):
         return self.back_to_back_mm / 2000 + 0.070
 
     @property
+    def coupler_offset_m(self) -> float:
+        """From the middle of the car to either coupler."""
+        return self.bogie_centres_m / 2 + abs(self.bodies["wheelset"].centre_m[0]) + _COUPLER_OVERHANG_M
+
+    def copies(self, per: Repeat) -> int:
+        """How many there are of a body that repeats so."""
+        return prod(self.axles_per_bogie if mirror == "axle" else 2 for mirror in MIRRORS[per])
+
+    @property
     def axles(self) -> int:
-        return 2 ** len(MIRRORS[self.bodies["wheelset"].per])
+        return self.copies(self.bodies["wheelset"].per)
 
     @property
     def mass_kg(self) -> float:
-        return sum(body.mass_kg * 2 ** len(MIRRORS[body.per]) for body in self.bodies.values())
+        return sum(body.mass_kg * self.copies(body.per) for body in self.bodies.values())
 
     @property
     def axle_load_n(self) -> float:
@@ -220,6 +240,8 @@ class Vehicle(Settings):
         for name, allowed in (("car_body", ["car"]), ("wheelset", ["axle", "bogie"])):
             if name not in self.bodies or self.bodies[name].per not in allowed or self.bodies[name].carried_by:
                 raise ValueError(f"bodies needs a free body named {name}, with per: {' or '.join(allowed)}")
+        if self.axles_per_bogie == 3 and self.bodies["wheelset"].per != "axle":
+            raise ValueError("axles_per_bogie: 3 needs a wheelset with per: axle")
         if not _WHEEL_RADIUS_M[0] < self.wheel_radius_m < _WHEEL_RADIUS_M[1]:
             raise ValueError("bodies.wheelset.centre_m: the height is the wheel radius (not the diameter), in metres")
         if abs(self.bodies["wheelset"].centre_m[0]) >= self.bogie_centres_m / 2:
@@ -243,8 +265,12 @@ class Vehicle(Settings):
                 spring = self.elements.get(element.pressed_by)
                 if not (isinstance(spring, Spring) and spring.stiffness_n_m[2]):
                     raise ValueError(f"elements.{name}.pressed_by: name a spring element with vertical stiffness")
+                if spring.on_axles not in ("all", element.on_axles):
+                    raise ValueError(f"elements.{name}.on_axles: {element.pressed_by} is not on all of those axles")
+            if element.on_axles != "all" and not (self.axles_per_bogie == 3 and "axle" in MIRRORS[element.per]):
+                raise ValueError(f"elements.{name}.on_axles needs axles_per_bogie: 3, and per: axle or wheel")
         self._check_link("drive.reacts_on", self.drive.reacts_on, "wheel")
-        if not set(self.drive.motored_axles + self.drive.braked_axles) <= set(range(1, self.axles + 1)):
+        if not {*(self.drive.motored_axles or ()), *(self.drive.braked_axles or ())} <= set(range(1, self.axles + 1)):
             raise ValueError(f"drive: axles are numbered from 1 to {self.axles}")
         return self
 

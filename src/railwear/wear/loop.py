@@ -11,7 +11,7 @@ from railwear.kernels.compiled import entry_point, kernel
 from railwear.wear.archard import wear_strips
 from railwear.wear.bins import deposit
 from railwear.wear.fatigue import deposit_fatigue
-from railwear.wear.samples import take_sample
+from railwear.wear.samples import take_contact_details, take_sample
 
 _STEPS_PER_WEAR = 2  # by default 2 ms, as in the rail-profile paper
 
@@ -38,6 +38,7 @@ def roll_on(
     sensor_map: np.ndarray,
     samples: np.ndarray,
     steps_per_sample: int,
+    contact_details: bool,
 ) -> int:
     """Run until the car's middle reaches `until` [m], `samples` is full or the run fails; count the samples."""
     state = model.state[0]
@@ -50,6 +51,8 @@ def roll_on(
             _wear(model, contact, ledger)
         if state.steps % steps_per_sample == 0:
             take_sample(samples[taken], model, contact, sensor_map)
+            if contact_details:
+                take_contact_details(samples[taken], model, contact)
             taken += 1
     return taken
 

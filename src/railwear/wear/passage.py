@@ -10,7 +10,7 @@ import numpy as np
 
 from railwear.dynamics import records
 from railwear.dynamics.assembly import Assembly
-from railwear.dynamics.multibody import Y, Z
+from railwear.dynamics.multibody import PITCH, Y, Z
 from railwear.dynamics.records import Model
 from railwear.dynamics.setup import Rig, Run, start_run
 from railwear.dynamics.sparse import entries
@@ -21,7 +21,7 @@ from railwear.wear.bins import STEPS, bin_count, bin_depths
 from railwear.wear.fatigue import FatigueSettings, make_fatigue
 from railwear.wear.indices import Indices
 from railwear.wear.loop import Ledger, roll_on
-from railwear.wear.samples import MAX_SENSORS, SAMPLE
+from railwear.wear.samples import MAX_SENSORS, SAMPLE, sample_type, trimmed
 from railwear.wear.settings import WearSettings
 
 SIDES = ("left", "right")
@@ -36,7 +36,7 @@ class RunFailed(Exception):
     Attributes
     ----------
     outcome : str
-        "derailed" or "stalled", or "diverged" for a failure of the numerical solution.
+        "derailed", "stalled" or "lost adhesion", or "diverged" for a failure of the numerical solution.
     distance : float
         Where along the run it failed [m].
     simulated : float
@@ -47,7 +47,9 @@ class RunFailed(Exception):
         The vehicle's name.
     """
 
-    def __init__(self, outcome: str, distance: float, simulated: float, detail: str, vehicle: str = "the vehicle") -> None:
+    def __init__(
+        self, outcome: str, distance: float, simulated: float, detail: str, vehicle: str = "the vehicle"
+    ) -> None:
         super().__init__(outcome, distance, simulated, detail, vehicle)
         self.outcome, self.distance, self.simulated = outcome, distance, simulated
         self.detail, self.vehicle = detail, vehicle
@@ -95,6 +97,7 @@ def simulate_passage(
     observe: Callable[[np.ndarray], object] | None = None,
     rig: Rig | None = None,
     fatigue: FatigueSettings | None = None,
+    contact_details: bool = False,
 ) -> Passage:
     """Run the vehicle until its last axle leaves the track, or raise RunFailed.
 
@@ -104,14 +107,23 @@ def simulate_passage(
 
     A run that fails is repeated at a quarter of the time step, and if need be at a sixteenth. Its failure is physical
     only when two steps in a row agree on it. Once that is settled, `observe` is given the SAMPLE records of the last
-    try alone, a block at a time, also those that led up to a failure.
+    try alone, a block at a time, also those that led up to a failure. They are of the vehicle's `sample_type`,
+    and hold the CONTACT_DETAILS only on request.
     """
-    attempt = partial(_try_passage, wear=wear or WearSettings(), edges=edges, sensors=sensors, fatigue=fatigue)
+    attempt = partial(
+        _try_passage,
+        wear=wear or WearSettings(),
+        edges=edges,
+        sensors=sensors,
+        fatigue=fatigue,
+        contact_details=contact_details,
+    )
+    kind = sample_type(run.vehicle.axles, contact_details)
     with SpooledTemporaryFile(_SAMPLES_IN_MEMORY) as spool:
         result = _refine_until_sure(run, rig, partial(attempt, spool=spool if observe else None))
         spool.seek(0)
-        while observe and (block := spool.read(_BLOCK * SAMPLE.itemsize)):
-            observe(np.frombuffer(block, SAMPLE))
+        while observe and (block := spool.read(_BLOCK * kind.itemsize)):
+            observe(np.frombuffer(block, kind))
     if isinstance(result, RunFailed):
         raise result
     return result
@@ -144,6 +156,7 @@ def _try_passage(
     edges: Sequence[float] | None,
     sensors: Sequence[Point] | None,
     fatigue: FatigueSettings | None,
+    contact_details: bool,
     spool: IO[bytes] | None,
 ) -> Passage | RunFailed:
     """One try, at the run's own time step. Its samples replace those in the `spool`."""
@@ -170,14 +183,14 @@ def _try_passage(
     overhang = axles["offset"].max()
     for until, on_track in ((-overhang, False), (run.length + overhang, True)):
         state["coasting"] = run.coasting and on_track
-        if state["coasting"]:
-            model.signals[[records.TRACTION, records.BRAKING]] = 0
         while state["distance"] < until:
-            samples = block[: roll_on(model, contact, ledger, until, sensor_map, block, steps_per_sample)]
+            samples = block[
+                : roll_on(model, contact, ledger, until, sensor_map, block, steps_per_sample, contact_details)
+            ]
             if on_track:
                 indices.add(samples)
                 if spool:
-                    spool.write(samples.tobytes())
+                    spool.write(trimmed(samples, sample_type(axles.size, contact_details)).tobytes())
             if state["outcome"]:
                 return _failure(model, run.vehicle.name)
 
@@ -214,10 +227,19 @@ def _sensor_map(assembly: Assembly, sensors: Sequence[Point] | None) -> np.ndarr
 def _failure(model: Model, vehicle: str) -> RunFailed:
     state = model.state[0]
     distance, simulated = float(state["distance"]), float(state["steps"] * state["step"])
+    axle, side = divmod(int(state["failed_wheel"]), 2)
+    at_axle = distance + float(model.axles["offset"][axle])
     if state["outcome"] == records.DERAILED:
-        axle, side = divmod(int(state["failed_wheel"]), 2)
         detail = f"the {SIDES[side]} wheel of axle {axle + 1} left its rail"
-        return RunFailed("derailed", distance + float(model.axles["offset"][axle]), simulated, detail, vehicle)
+        return RunFailed("derailed", at_axle, simulated, detail, vehicle)
+    if state["outcome"] == records.SLIPPED:
+        spins = state["velocity"][model.axles["freedom"][axle] + PITCH] < 0
+        detail = (
+            f"axle {axle + 1} spins, since the friction cannot carry its pull; lighten the train or add a locomotive"
+            if spins
+            else f"axle {axle + 1} slides, since the friction cannot carry its braking"
+        )
+        return RunFailed("lost adhesion", at_axle, simulated, detail, vehicle)
     if state["outcome"] == records.STALLED:
         return RunFailed("stalled", distance, simulated, "it came to a stop", vehicle)
     return RunFailed("diverged", distance, simulated, "a time step does not settle", vehicle)

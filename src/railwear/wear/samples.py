@@ -2,32 +2,64 @@
 
 import numpy as np
 
-from railwear.contact.records import MAX_WHEELS, Contact, patch_of
+from railwear.contact.creepage import axle_direction
+from railwear.contact.records import Contact, patch_of
 from railwear.dynamics.multibody import ROLL, YAW, Y
 from railwear.dynamics.records import MAX_AXLES, Model
 from railwear.dynamics.sparse import multiply
 from railwear.dynamics.step import absolute_motion
 from railwear.kernels.compiled import Record, kernel
-from railwear.kernels.layout import record
+from railwear.kernels.layout import column, record
 
 MAX_SENSORS = 4
 
-SAMPLE = record(
-    time="f8",
-    distance="f8",  # of the middle of the car
-    speed="f8",
-    shift=("f8", MAX_AXLES),
-    yaw=("f8", MAX_AXLES),
-    roll=("f8", MAX_AXLES),
-    X=("f8", MAX_WHEELS),  # forward
-    Y=("f8", MAX_WHEELS),  # to the right
-    Q=("f8", MAX_WHEELS),  # upwards
-    area=("f8", MAX_WHEELS),
-    pressure=("f8", MAX_WHEELS),  # the highest
-    work=("f8", MAX_WHEELS),  # frictional, per metre: T-gamma with spin
-    patches=("f8", MAX_WHEELS),
-    acceleration=("f8", 2 * MAX_SENSORS),  # each sensor's lateral and vertical, less gravity
+_BY_AXLE = ("shift", "yaw", "roll")
+_BY_WHEEL = (
+    "X",  # forward
+    "Y",  # to the right
+    "Q",  # upwards
+    "area",
+    "pressure",  # the highest
+    "work",  # frictional, per metre: T-gamma with spin
+    "patches",
 )
+CONTACT_DETAILS = (
+    "creep_x",  # of the wheel on the rail
+    "creep_y",
+    "spin_creep",
+    "rail_y",  # from the track's centre line to that place on the rail as it was laid
+    "wheel_y",  # from the tape circle
+    "contact_angle",  # to the plane of the rail tops
+    "t_gamma",
+)
+"""Of the patch that carries most of a wheel's load; NaN while it has none. A left wheel's are those of its mirror
+image, so y points to the field side on both rails."""
+
+
+def sample_type(axles: int, contact_details: bool) -> np.dtype:
+    """The record of one instant, for a vehicle with so many axles."""
+    return record(
+        time="f8",
+        distance="f8",  # of the middle of the car
+        speed="f8",
+        acceleration=("f8", 2 * MAX_SENSORS),  # each sensor's lateral and vertical, less gravity
+        **dict.fromkeys(_BY_AXLE, ("f8", axles)),
+        **dict.fromkeys(_BY_WHEEL + (CONTACT_DETAILS if contact_details else ()), ("f8", 2 * axles)),
+    )
+
+
+SAMPLE = sample_type(MAX_AXLES, contact_details=True)
+"""What the kernels write to. It has room for any vehicle."""
+
+
+def trimmed(samples: np.ndarray, kind: np.dtype) -> np.ndarray:
+    """A copy of SAMPLE records with only the fields, axles and wheels of a `sample_type`."""
+    copy = np.empty(samples.size, kind)
+    for name in kind.names or ():
+        copy[name] = samples[name][tuple(map(slice, copy[name].shape))]
+        if name in CONTACT_DETAILS:
+            copy[name][copy["patches"] == 0] = np.nan
+    return copy
 
 
 @kernel
@@ -52,3 +84,20 @@ def take_sample(sample: Record, model: Model, contact: Contact, sensor_map: np.n
         sample.patches[w] += 1
     absolute_motion(state, model.signals)
     multiply(sensor_map, model.signals, sample.acceleration)
+
+
+@kernel
+def take_contact_details(sample: Record, model: Model, contact: Contact) -> None:
+    """Add the CONTACT_DETAILS of each wheel. They mean nothing for one that has lifted."""
+    for w in range(contact.wheels.size):
+        wheel, patch = contact.wheels[w], column(contact.patches[0], w)
+        for rank in range(1, wheel.patches):
+            if column(contact.patches[rank], w).normal_force > patch.normal_force:
+                patch = column(contact.patches[rank], w)
+        sample.creep_x[w], sample.creep_y[w], sample.spin_creep[w] = patch.creep_x, patch.creep_y, patch.spin_creep
+        sample.rail_y[w] = wheel.y + patch.rail_y
+        along_axle = axle_direction(column(contact.motion[0], w))
+        from_centre = patch.x * along_axle[0] + patch.y * along_axle[1] + patch.z * along_axle[2]
+        sample.wheel_y[w] = from_centre - model.state[0].tape_circle_y
+        sample.contact_angle[w] = np.arctan2(patch.sin_angle, patch.cos_angle) - model.axles[w // 2].rail_roll[w % 2]
+        sample.t_gamma[w] = abs(patch.force_x * patch.creep_x) + abs(patch.force_y * patch.creep_y)

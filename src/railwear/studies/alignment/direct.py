@@ -47,7 +47,7 @@ def simulate_curves(
     outcomes: list[tuple[dict[str, float], str]] = []
     for key, curve, start in places:
         if failure := samples[key].failure:
-            outcomes.append(({}, f"the vehicle {failure}"))
+            outcomes.append(({}, str(failure)))
             continue
         span = start, start + curve.length_m
         measures = curve_measures(samples[key].arrays, simulation.limits, study.simulator.tonnes, *span, curve.turn)

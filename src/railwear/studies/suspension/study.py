@@ -73,7 +73,7 @@ class SuspensionStudy(Study[SuspensionSettings]):
         samples = self.cache.get_all((point, {"track": track, **variant}) for track in tracks)
         if failure := next((sample.failure for sample in samples if sample.failure), None):
             raise InputError(
-                f"study {self.name}: on a fresh track the vehicle {failure}; "
+                f"study {self.name}: on a fresh track {failure}; "
                 "check the speed, the load and the track's quality, or narrow the parameters' factors"
             )
         return [sample.arrays for sample in samples]
