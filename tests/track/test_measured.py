@@ -91,8 +91,8 @@ def test_choices_fill_what_the_record_lacks(track):
         (CENTRE, {"missing_channels": "none"}, "irregularity.missing_channels: choose from zero"),
         (CENTRE | {"cross_level_mm": S}, {}, "without cant"),
         (CENTRE | {"chainage_m": np.random.default_rng(0).permutation(S)}, {}, "even steps"),
-        ({"distance": 4 * S, "vertical_in": B / 25.4}, {}, "'distance' has no unit; add ft"),
-        ({"time": S, "vertical_mm": B}, {}, "needs a chainage_m column"),
+        ({"distance": 4 * S, "vertical_in": B / 25.4}, {}, "distance=chainage_ft"),
+        ({"time": S, "vertical_mm": B}, {}, "no header with the columns chainage_m"),
     ],
 )
 def test_what_is_ambiguous_is_refused(track, columns, keys, message):

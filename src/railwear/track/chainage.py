@@ -7,31 +7,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railwear.files.tables import Table
+from railwear.files.tables import UserTable, unit_sizes
 from railwear.files.text import parse_number
 
-METRES_PER = {"m": 1.0, "km": 1e3, "mm": 1e-3, "cm": 1e-2, "ft": 0.3048, "in": 0.0254, "mile": 1609.344}
-CHAINAGE_HEADINGS = (
-    *("chainage", "station", "stationing", "distance", "dist", "position", "location", "mileage", "kp", "pk"),
-    *("kilometrierung", "里程"),
-)
+METRES_PER = unit_sizes("length")
 _POSTED = re.compile(r"[A-Za-z]{0,4}\s*(-?)(\d+)\s*\+\s*(\d{3}(?:[.,]\d*)?)")
 _STATION = re.compile(r"[A-Za-z.]{0,4}\s*(-?\d+)\s*\+\s*(\d{2}(?:[.,]\d*)?)")
+_MILES = re.compile(r"(\d+) ?m(?:i|iles?)? ?(\d+(?:\.\d+)?) ?(c|y)(?:h|hains?|ds?|ards?)?", re.IGNORECASE)
+_THREE_DECIMALS = re.compile(r"\d+[.,]\d{3}")
 _TOLERANCE_M = 0.01
 
 
-def read_chainage(table: Table, name: str, unit: str, blanks: bool = False) -> np.ndarray:
-    """A column in `unit`. It may hold posts such as K12+345.6 or, if in feet, stations such as 12+34.56."""
+def read_chainage(table: UserTable, name: str, unit: str, blanks: bool = False) -> np.ndarray:
+    """A column [m] whose plain numbers are in `unit`.
+
+    It may also hold posts such as K12+345.6 or 12m 34ch or, if in feet, stations such as 12+34.56.
+    """
 
     def parse(text: str) -> float:
-        if unit == "ft":
-            station = _STATION.fullmatch(text)
-            return parse_number(station[1] + station[2] if station else text)
-        if posted := _POSTED.fullmatch(text):
+        if unit == "ft" and (station := _STATION.fullmatch(text)):
+            return parse_number(station[1] + station[2])
+        if unit not in ("ft", "mile") and (posted := _POSTED.fullmatch(text)):
             return (-1 if posted[1] else 1) * (1e3 * float(posted[2]) + parse_number(posted[3])) / METRES_PER[unit]
+        if miles := _MILES.fullmatch(text):
+            part = METRES_PER["chain" if miles[3] in "cC" else "yd"]
+            return (float(miles[1]) * METRES_PER["mile"] + float(miles[2]) * part) / METRES_PER[unit]
         return parse_number(text)
 
-    return table.numbers(name, blanks, parse)
+    # With an end beside it, 12,300 comes to the same whether it is kilometres or grouped metres.
+    is_km = name not in table.units and "end" in table and all(map(_THREE_DECIMALS.fullmatch, table.text(name)))
+    return table.numbers(name, blanks, parse, is_km or unit in ("km", "mile")) * METRES_PER[unit]
 
 
 class Equation(NamedTuple):

@@ -10,7 +10,7 @@ from railwear.track.routes import Curve, Route
 
 _CURVE_FIELDS = (
     *("number", "name", "start_m", "end_m", "turn", "radius_m", "entry_transition_m", "circle_length_m"),
-    *("exit_transition_m", "cant_mm", "mean_gradient_permille", "speed_km_h"),
+    *("exit_transition_m", "cant_mm", "mean_gradient_permille", "speed_km_h", "gauge_mm"),
 )
 
 

@@ -1,6 +1,7 @@
 """A track recording car's table, as evenly spaced alignment, vertical, cross-level and gauge errors."""
 
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 from typing import Literal
 
@@ -9,33 +10,15 @@ from pydantic import Field
 
 from railwear.errors import InputError
 from railwear.files.settings import Settings
-from railwear.files.tables import NoHeaderError, Table, read_table
-from railwear.track.chainage import CHAINAGE_HEADINGS, METRES_PER, read_chainage
+from railwear.files.tables import UserTable, read_known_table
+from railwear.files.tables.setting import Columns
+from railwear.track.chainage import METRES_PER, read_chainage
 
 CHANNELS = ("alignment", "vertical", "cross_level", "gauge")
-# Alone, "level" may be vertical or cross-level, and "line" the line's name, so they count only with a side.
-_NAMES = {
-    "alignment": ("alignment", "align", "lateral", "line", "horizontal", "richtung", "轨向", "方向"),
-    "vertical": (
-        *("vertical", "level", "longitudinal level", "top", "profile", "surface", "längshöhe"),
-        *("高低", "高程"),
-    ),
-    "cross_level": ("cross level", "xlevel", "cant deviation", "querhöhe", "水平"),
-    "gauge": ("gauge", "gage", "gauge deviation", "gauge error", "spurweite", "轨距"),
-}
-_SIDES = {"left": ("left", "l", "left rail", "links", "左"), "right": ("right", "r", "right rail", "rechts", "右")}
-_ALIASES = {
-    "chainage": [*CHAINAGE_HEADINGS, "s"],
-    "km": ["kilometre", "kilometer", "kilometres", "kilometers", "公里"],
-    "m": ["metre", "meter", "metres", "meters", "米"],
-    **{channel: [n for n in names if n not in ("level", "line")] for channel, names in _NAMES.items()},
-    **{
-        f"{side}_{channel}": [spelt for n in _NAMES[channel] for w in words for spelt in (w + n, n + w)]
-        for channel in CHANNELS[:2]
-        for side, words in _SIDES.items()
-    },
-}
-_POSITIONS = ("chainage", "km", "m")
+_SIDES = ("left", "right")
+_POSITIONS = ("chainage", "km", "m", "mile", "ft", "yd")
+"""Each but the first is named for its unit."""
+_POST_UNITS = {"m": "km", "ft": "mile", "yd": "mile"}
 _LEAST_ROWS = 10
 _STEPS_M = (0.005, 5.0)
 _LONGEST_GAP_M = 5.0
@@ -66,6 +49,7 @@ class RecordFormat(Settings):
     """What a table may leave unsaid. Left and right are as seen in the order of the rows."""
 
     unit: Literal["mm", "m", "in"] | None = Field(default=None, description="Where headings state none.")
+    columns: Columns = ()
     vertical_positive: Literal["up", "down"] = "up"
     lateral_positive: Literal["right", "left"] = "right"
     cross_level_positive: Literal["left_high", "right_high"] = "left_high"
@@ -82,17 +66,13 @@ class RecordFormat(Settings):
 
 def read_record(path: Path, form: RecordFormat) -> Record:
     """Read a record. Channels that have no unit at all are read as millimetres, and listed."""
-    not_a_record = NoHeaderError(
-        f"{path}: a record needs a chainage_m column, and one or more of alignment_mm, vertical_mm, "
-        "cross_level_mm and gauge_mm; the first two may be given as left_ and right_"
-    )
-    try:
-        table = read_table(path, [], list(_ALIASES), _ALIASES, list(METRES_PER))
-    except NoHeaderError:
-        raise not_a_record from None
+    table = read_known_table(path, "irregularity", form.columns)
     names = [name for name in table.columns if name not in _POSITIONS]
-    if not names or len(names) == len(table.columns):
-        raise not_a_record
+    if "level" in table and not any("vertical" in name or name == "cross_level" for name in names):
+        raise InputError(
+            f"{path}: {table.heading('level')!r} may be the vertical or the cross_level. Say which, such as:"
+            + table.header.offer((table.columns["level"], "vertical"))
+        )
     if len(table) < _LEAST_ROWS:
         raise InputError(f"{path}: a record needs at least {_LEAST_ROWS} rows; is it the right file?")
     warnings = table.warnings
@@ -100,7 +80,7 @@ def read_record(path: Path, form: RecordFormat) -> Record:
     rows, distance, step = _travel(chainage, path, warnings)
     even = step * np.arange(round(distance[-1] / step) + 1)
 
-    read = {}
+    read, unitless = {}, []
     for name in names:
         values = table.numbers(name, blanks=True)[rows] * METRES_PER[table.units.get(name, form.unit or "mm")]
         known = ~np.isnan(values)
@@ -110,31 +90,49 @@ def read_record(path: Path, form: RecordFormat) -> Record:
         if not known.all():
             gap = np.diff(distance[known], prepend=0, append=distance[-1]).max()
             warnings.append(f"{name} has {np.sum(~known)} empty cells, which are interpolated over up to {gap:g} m")
-        read[name] = np.interp(even, distance[known], form.sign(name) * values[known])
+        channel = _level_is(table, warnings) if name == "level" else name
+        if channel:
+            read[channel] = np.interp(even, distance[known], form.sign(channel) * values[known])
+            unitless += [table.heading(name)] * (name not in table.units and not form.unit)
     if not read:
         raise InputError(f"{path}: every channel is mostly empty or all 0; is it the right file?")
-    unitless = [table.headings[table.columns[name]] for name in read if name not in table.units and not form.unit]
     return Record(np.interp(even, distance, chainage[rows]), step, _centre_line(read, warnings), unitless, warnings)
 
 
-def _chainage(table: Table, in_inches: bool, warnings: list[str]) -> np.ndarray:
-    """From kilometres and metres in two columns, or from one column, whose spacing shows any unstated unit."""
+def _level_is(table: UserTable, warnings: list[str]) -> str | None:
+    """A column called "level" is whichever of the vertical and the cross-level the table otherwise lacks."""
+    has_vertical = any("vertical" in name for name in table.columns)
+    channel = "vertical" if not has_vertical else None if "cross_level" in table else "cross_level"
+    warnings.append(f"{table.heading('level')!r} is {f'taken as the {channel}' if channel else 'not used'}")
+    return channel
+
+
+def _chainage(table: UserTable, in_inches: bool, warnings: list[str]) -> np.ndarray:
+    """[m], from whole posts and the distance past them, or from one column, whose spacing shows any unstated unit."""
     given = [name for name in _POSITIONS if name in table]
-    unit = table.units.get(given[0], "km" if given[0] == "km" else None)
-    values = read_chainage(table, given[0], unit or "m")
-    if len(given) > 1:
-        metres = table.numbers("m") if "m" in table else values
-        kilometres = table.numbers("km") if "km" in table else values
-        if np.all(kilometres == kilometres.round()) and 0 < np.ptp(metres) < 2000:
-            return 1e3 * kilometres + metres
+    for whole, part in permutations(given, 2):
+        part_unit = table.units.get(part, "m" if part == "chainage" else part)
+        post = _POST_UNITS.get(part_unit)
+        if post and table.units.get(whole, post if whole == "chainage" else whole) == post:
+            posts, past = read_chainage(table, whole, post) / METRES_PER[post], read_chainage(table, part, part_unit)
+            if (
+                np.allclose(posts, posts.round(), rtol=0, atol=1e-9)
+                and np.ptp(past)
+                and past.max() < 2 * METRES_PER[post]
+            ):
+                return METRES_PER[post] * posts + past
+    name = given[0]
+    unit = table.units.get(name, name if name != "chainage" else None)
+    values = read_chainage(table, name, unit or "m")
     if unit:
-        return values * METRES_PER[unit]
-    heading = table.headings[table.columns[given[0]]]
-    if in_inches and given[0] == "chainage":
-        raise InputError(f"{table.path}: channels are in inches and {heading!r} has no unit; add ft, mile, m or km")
+        return values
+    if in_inches:
+        raise table.unit_error(name, "channels are in inches and it has no unit", "ft")
     if (np.median(np.abs(np.diff(values))) or np.ptp(values) / len(values)) >= 1.01 * _STEPS_M[0]:
         return values
-    warnings.append(f"{heading!r} has no unit and is read as km; if it is in miles, add that to the heading")
+    warnings.append(
+        f"{table.heading(name)!r} has no unit and is read as km; if it is in miles, add that to the heading"
+    )
     return values * METRES_PER["km"]
 
 

@@ -28,7 +28,7 @@ def test_the_template_reads_without_warnings():
         HEADER + "1200.5,400,left,50,100,50,80,5",
         "Line 4\n\nFrom (km);R [m];Hand;Spiral;Total length;Cant (m);Grade %\n1,2005;400;L;50;200;0,08;0,5",
         "起点里程,终点里程,曲线半径,转向,缓和曲线长,超高,坡度(‰)\nK1+200.5,K1+400.5,400,左,50,80,5",
-        "chainage,radius,transition,circle,cant,gradient\n1200.5,-400,50,100,80,5",
+        "chainage,radius,transition,circle,cant,gradient ‰\n1200.5,-400,50,100,80,5",
     ],
 )
 def test_spellings_give_the_same_curve(table, text):
@@ -60,12 +60,12 @@ def test_routes_go_by_name(table):
     ("text", "message"),
     [
         (HEADER + "0,400,up,50,100,50,80,5", "line 2, turn: write left or right"),
-        (HEADER + "0,0,left,50,100,50,80,5", "line 2, radius_m"),
-        (HEADER + "0,400,left,,100,50,80,5", "line 2, entry_transition_m"),
+        (HEADER + "0,,left,50,100,50,80,5", "line 2, radius_m: it is empty"),
+        (HEADER + "0,400,left,50,100,50,80,5\n500,0,left,50,100,50,80,5", "line 3: it has cant but no radius"),
         (HEADER + "0,400,left,50,-1,50,80,5", "line 2: the circle"),
-        ("radius,circle\n400,100", "add transition_m"),
+        ("radius,circle,entry_transition\n400,100,50", "add exit_transition_m"),
         ("radius,transition\n400,100", "add circle_length_m"),
-        ("radius,transition,circle,cant\n400,50,100,0.08", "cant_mm, cant_m or cant_in"),
+        ("radius,transition,circle,cant\n400,50,100,0.08", "cant=cant_m"),
         ("radius_ft,transition,circle_ft\n1500,150,300", "transition: other columns are in feet"),
         ("radius,transition,circle,total_length\n400,50,100,500", "not the circle plus the transitions"),
         ("start,end,radius,transition\n0,300,400,50\n900,600,400,50", "other way in the curve at 900 m"),
@@ -132,17 +132,12 @@ def test_a_total_or_an_arc_without_a_radius_is_no_segment(table, row, message):
         table(f"Type,StartRadiusOfCurvature,EndRadiusOfCurvature,Length\nCIRCULARARC,300,300,150\n{row}")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "start,end,radius,transition\n12.3,12.8,600,0\n13.1,13.5,450,0",
-        "start,end,radius,transition\n12.3,12.8,600,60",
-        "start,radius,transition,circle\n12.3,600,60,200\n15.1,450,60,200",
-    ],
-)
-def test_kilometres_are_not_taken_for_metres(table, text):
-    with pytest.raises(InputError, match="start_km"):
-        table(text)
+def test_kilometres_are_not_taken_for_metres(table):
+    route = table("start,end,radius,transition\n12.3,12.8,600,0\n13.1,13.5,450,0")
+    assert (route.length_m, route.curves[0].start_m) == (1200, 12300)
+    assert "read as km" in " ".join(route.warnings)
+    with pytest.raises(InputError, match="start=start_km"):
+        table("start,radius,transition,circle\n12.3,600,60,200\n15.1,450,60,200")
 
 
 @pytest.mark.parametrize("mark", ".,")
@@ -152,5 +147,5 @@ def test_kilometres_to_the_metre_between_semicolons(table, mark):
 
 
 def test_two_headings_for_one_quantity_are_named(table):
-    with pytest.raises(InputError, match="'Line' and 'Track' both give route"):
-        table("Line,Track,radius_m,transition_m,circle_length_m\nA,up,600,60,200")
+    with pytest.raises(InputError, match="'Cant' and 'Superelevation' both give cant"):
+        table("Cant,Superelevation,radius_m,transition_m,circle_length_m\n50,60,600,60,200")

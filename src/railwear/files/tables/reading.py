@@ -1,32 +1,30 @@
-"""Finds a table in a file: its header, its separator and its units."""
+"""Reads the tables of a file."""
 
-import csv
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.files.tables.sheets import MAX_TABLE_BYTES, read_sheets
-from railwear.files.tables.table import Table, split_rows
+from railwear.files.tables.cells import Cells
+from railwear.files.tables.columns import table_under
+from railwear.files.tables.header import Header, find_header, first_rows
+from railwear.files.tables.mapping import IGNORE, ColumnChoice
+from railwear.files.tables.sheets import MAX_TABLE_BYTES, Sheet, read_sheets
+from railwear.files.tables.table import UserTable
+from railwear.files.tables.vocabulary import TableKind, table_kind
 from railwear.files.text import fold, parse_number
-
-MAX_TITLE_LINES = 500
-_MAX_HEADER_CHARACTERS = 20_000
-_SEPARATORS = (";", "\t", ",", "|", " ")
-_UNIT_WORDS = {
-    "m": ("metre", "metres", "meter", "meters", "米"),
-    "km": ("kilometres", "kilometers", "公里", "千米"),
-    "mm": ("millimetres", "millimeters", "毫米"),
-    "ft": ("feet", "foot"),
-    "in": ("inch", "inches"),
-    "mile": ("miles",),
-}
 
 
 class NoHeaderError(InputError):
     """The file is not the kind of table that was asked for."""
+
+    def __init__(self, message: str, recognised: int = 0) -> None:
+        super().__init__(message)
+        self.recognised = recognised
+        """How many of that kind's columns it has."""
 
 
 def read_table(
@@ -36,53 +34,33 @@ def read_table(
     aliases: Mapping[str, Iterable[str]] | None = None,
     units: Collection[str] = (),
     max_bytes: int = MAX_TABLE_BYTES,
-) -> Table:
-    """The table under the header that has all `required` columns and the most `optional` ones.
+    columns: Sequence[str] = (),
+) -> UserTable:
+    """As `read_known_table`, for the header that has all `required` columns and the most `optional` ones.
 
-    A heading matches a name or one of its `aliases`, perhaps followed by one of the `units` (there or in
-    the row below), whatever its case, spaces and punctuation. Titles, empty rows and other columns are
-    passed over. In a workbook, the first visible sheet with such a header is read.
+    A heading matches a name or one of its `aliases`, perhaps followed by one of the `units`.
     """
-    names = [*required, *optional]
-    unit_words = {fold(word): unit for unit in units for word in (unit, *_UNIT_WORDS.get(unit, ()))}
-    spellings = {
-        fold(alias) + word: (name, unit)
-        for word, unit in [*unit_words.items(), ("", "")]
-        for name in names
-        for alias in [name, *(aliases or {}).get(name, ())]
-    }
-    nearest: list[str] = []
-    for lines, sheet in read_sheets(path, max_bytes):
-        found, end, separator, headings = max(
-            (
-                ([spellings.get(fold(cell), ("", "")) for cell in row], end, separator, row)
-                for end, separator, row in _headers(lines)
-            ),
-            key=lambda header: len({name for name, _ in header[0]} - {""}),
-            default=([], 0, "", []),
-        )
-        present = [name for name, _ in found if name]
-        nearest = max(nearest, present, key=len)
-        if not present or not set(required) <= set(present):
-            continue
-        for name in present:
-            if present.count(name) > 1:
-                both = [repr(text) for text, (other, _) in zip(headings, found, strict=True) if other == name]
-                raise InputError(f"{path}, line {end}: {both[0]} and {both[1]} both give {name}; rename or remove one")
-        columns = {name: i for i, (name, _) in enumerate(found) if name}
-        stated = {name: unit for name, unit in found if unit}
-        below = next((row for _, s, row in _first_rows(lines[end : end + 1]) if s == separator), [])
-        if _is_unit_row(below, (i for name, i in columns.items() if name not in stated), unit_words):
-            end += 1
-            for (name, _), cell in zip(found, below, strict=False):
-                if name and (unit := unit_words.get(fold(cell))) and stated.setdefault(name, unit) != unit:
-                    raise InputError(f"{path}, line {end}: {name} is in {stated[name]} and in {unit}; keep one unit")
-        table = Table(path, sheet, headings, columns, lines[end:], end, separator, stated)
-        if not len(table):
-            raise InputError(f"{path}: no rows under the header; is it the right file?")
-        return table
-    missing = [name for name in required or names if name not in nearest]
-    raise NoHeaderError(f"{path}: no header with the columns {', '.join(missing)}; add or rename them")
+    return _first_table(path, TableKind.of(required, optional, aliases or {}, units), columns, max_bytes)
+
+
+def read_known_table(path: Path, kind: str, columns: Sequence[str] = (), max_bytes: int = MAX_TABLE_BYTES) -> UserTable:
+    """A table of a `kind` that vocabulary.yaml lists, from the first visible sheet that has its header.
+
+    Headings match whatever their case, spaces and punctuation, and their units may stand in the row below.
+    Titles, empty rows and other columns are passed over. `columns` holds the user's HEADING=NAME entries.
+    """
+    return _first_table(path, table_kind(kind), columns, max_bytes)
+
+
+def read_known_tables(
+    path: Path, kinds: Sequence[str], columns: Sequence[str] = (), max_bytes: int = MAX_TABLE_BYTES
+) -> tuple[list[UserTable], list[str]]:
+    """Each sheet's table, as the first of the `kinds` whose header it has; and the names of the other sheets."""
+    found = list(_headers(path, [table_kind(kind) for kind in kinds], columns, max_bytes))
+    complete = [(header, sheet) for header, sheet in found if header.is_complete]
+    _check([header for header, _ in complete or found], path)
+    others = [sheet.name for header, sheet in found if not header.is_complete and any(map(str.strip, sheet.lines))]
+    return [table_under(header, sheet, path) for header, sheet in complete], others
 
 
 def read_columns(path: Path, names: Sequence[str]) -> np.ndarray:
@@ -95,7 +73,7 @@ def read_numbers(path: Path, max_bytes: int = MAX_TABLE_BYTES) -> tuple[list[str
     """The lines above the first row of two or more numbers, and the (rows, columns) array from there on."""
     for lines, sheet in read_sheets(path, max_bytes):
         starts = []
-        for end, separator, row in _first_rows(lines):
+        for end, separator, row in first_rows(lines):
             filled = [i for i, cell in enumerate(row) if cell]
             if len(filled) > 1 and all(math.isfinite(parse_number(row[i])) for i in filled):
                 starts.append((end - 1, separator, filled))
@@ -103,38 +81,67 @@ def read_numbers(path: Path, max_bytes: int = MAX_TABLE_BYTES) -> tuple[list[str
             start, separator, filled = min(starts, key=lambda first: first[0])
             if separator == "\t" and (start, " ", filled) in starts:
                 separator = " "  # which takes tabs too, as where the two are mixed
-            columns = {f"column {i + 1}": i for i in filled}
-            table = Table(path, sheet, [""] * (filled[-1] + 1), columns, lines[start:], start, separator)
-            return lines[:start], np.column_stack([table.numbers(name) for name in columns])
+            source = f"{path}, sheet {sheet!r}" if sheet else str(path)
+            cells = Cells(source, lines[start:], start, separator, [""] * (filled[-1] + 1))
+            return lines[:start], np.column_stack([cells.numbers(index) for index in filled])
     raise NoHeaderError(f"{path}: no rows of numbers; is it the right file?")
 
 
-def _is_unit_row(cells: list[str], unitless: Iterable[int], units: Collection[str]) -> bool:
-    """It has no number, and nothing but a unit or a dash under the headings that lack a unit."""
-    words = {i: fold(cell) for i, cell in enumerate(cells) if fold(cell)}
-    return (
-        any(cells)
-        and not any(math.isfinite(parse_number(cell)) for cell in cells)
-        and all(words[i] in units for i in unitless if i in words)
-        and (not words or any(word in units for word in words.values()))
-    )
+def _headers(
+    path: Path, kinds: Sequence[TableKind], columns: Sequence[str], max_bytes: int
+) -> Iterator[tuple[Header, Sheet]]:
+    """For each sheet, the first kind's header that is complete, or else the nearest to it."""
+    choices = [ColumnChoice.parse(text) for text in ([columns] if isinstance(columns, str) else columns)]
+    for sheet in read_sheets(path, max_bytes):
+        splits = list(first_rows(sheet.lines))
+        headers = [find_header(splits, kind, choices) for kind in kinds]
+        nearest = max(reversed(headers), key=lambda header: header.recognised)
+        yield next((header for header in headers if header.is_complete), nearest), sheet
 
 
-def _first_rows(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
-    """Every way to split the lines where a header may be: line number, separator and cells."""
-    top = [line[:_MAX_HEADER_CHARACTERS].lstrip("# ") for line in lines[:MAX_TITLE_LINES]]
-    for separator in _SEPARATORS:
-        try:
-            for end, row in split_rows(top, separator):
-                yield end, separator, [cell.strip() for cell in row]
-        except csv.Error:
-            continue
+def _first_table(path: Path, kind: TableKind, columns: Sequence[str], max_bytes: int) -> UserTable:
+    tried = []
+    for header, sheet in _headers(path, [kind], columns, max_bytes):
+        if header.is_complete:
+            _check([header], path)
+            return table_under(header, sheet, path)
+        tried.append(header)
+    raise _fault(tried, path) or NoHeaderError(f"{path}: it has no visible sheet; unhide one")
 
 
-def _headers(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
-    """The same, but spaces split a header only if as many values follow: titles and headings have spaces too."""
-    splits = list(_first_rows(lines))
-    for index, (end, separator, row) in enumerate(splits):
-        below = (cells for _, _, cells in splits[index + 1 : index + 3] if len(cells) == len(row))
-        if separator != " " or any(math.isfinite(parse_number(cell)) for cells in below for cell in cells):
-            yield end, separator, row
+def _check(headers: list[Header], path: Path) -> None:
+    if fault := _fault(headers, path):
+        raise fault
+
+
+def _fault(headers: list[Header], path: Path) -> NoHeaderError | None:
+    """A choice of the user's that applies to no header, or the columns that the nearest header lacks."""
+    if not headers:
+        return None
+    best = max(headers, key=lambda header: (header.recognised, len(header.headings)))
+    for choice in best.choices:
+        if not any(choice in header.chosen for header in headers):
+            return NoHeaderError(f"{path}: {_unmet(choice, best)}", best.recognised)
+    if best.is_complete:
+        return None
+    kind = best.kind
+    needs = kind.lacks(best.names) or [[name] for name in kind.columns]
+    missing = ", ".join(kind.columns[need[0]].label() for need in needs)
+    purpose = f", which {kind.title} needs" if kind.title else ""
+    return NoHeaderError(f"{path}: no header with the columns {missing}{purpose}.{best.remedy(needs)}", best.recognised)
+
+
+def _unmet(choice: ColumnChoice, header: Header) -> str:
+    """Why a choice applies to no column."""
+    folded = {fold(heading): heading for heading in header.headings if heading}
+    if fold(choice.heading) in folded or choice.heading.startswith("#"):
+        labels = [column.label(unit) for column in header.kind.columns.values() for unit in column.sizes or [""]]
+        near = get_close_matches(choice.target, [*labels, IGNORE])
+        names = near or [column.label() for column in header.kind.columns.values()]
+        return (
+            f"in {choice.text!r}, {choice.target!r} is no name or unit for that column; choose from {', '.join(names)}"
+        )
+    if fold(choice.target) in folded:
+        return f"in {choice.text!r}, the file's heading comes first; write {f'{choice.target}={choice.heading}'!r}"
+    near = get_close_matches(fold(choice.heading), folded) or list(folded)[:30]
+    return f"no column is headed {choice.heading!r}; choose from {', '.join(repr(folded[text][:60]) for text in near)}"

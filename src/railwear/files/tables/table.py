@@ -1,179 +1,177 @@
-"""The rows under a header, as columns of text or of numbers."""
+"""A user's table, with its columns by name and in our units."""
 
-import csv
 import math
 import re
-import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.files.tables.writing import FORMULA_STARTS
+from railwear.files.tables.cells import Cells, is_blank, is_comment
+from railwear.files.tables.header import Header, has_number
+from railwear.files.tables.mapping import IGNORE
+from railwear.files.tables.vocabulary import TableKind
 from railwear.files.text import fold, parse_number
 
-MAX_TABLE_CELLS = 50_000_000
-_BLANKS = {"", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none"}
-_THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_IMPERIAL = {"ft": "feet", "in": "inches", "yd": "yards", "chain": "chains", "mile": "miles"}
+_IMPERIAL_FOR = {"m": "ft", "mm": "in", "km/h": "mph"}
+_LISTED = 8
 
 
 @dataclass
-class Table:
-    """The rows under a header. Columns go by the names that `read_table` was given."""
+class UserTable:
+    """The rows under a header. Columns go by the names of their kind of table."""
 
     path: Path
     sheet: str
     """Its name, where a workbook has several."""
-    headings: list[str]
-    """As the user wrote them."""
+    header: Header
+    cells: Cells
     columns: dict[str, int]
-    _lines: list[str]
-    _first_line: int
-    _separator: str
-    units: dict[str, str] = field(default_factory=dict)
-    """For the columns whose heading ends in one of the units asked for."""
+    units: dict[str, str]
+    """For the columns whose unit the file or the user states."""
 
     def __contains__(self, name: str) -> bool:
         return name in self.columns
 
     def __len__(self) -> int:
-        return len(self._cells[0] if self._plain is None else self._plain)
+        return len(self.cells)
+
+    @property
+    def kind(self) -> TableKind:
+        return self.header.kind
+
+    @property
+    def headings(self) -> list[str]:
+        """As the user wrote them."""
+        return self.header.headings
 
     @property
     def unused(self) -> list[str]:
-        """The headings of the columns that were not asked for."""
-        return [text for i, text in enumerate(self.headings) if text and i not in self.columns.values()]
+        """The headings of the columns that were not asked for, and that the user did not set aside."""
+        used = {*self.columns.values(), *self.header.chosen.values()}
+        return [text for i, text in enumerate(self.headings) if text and i not in used]
+
+    @property
+    def imperial_unit(self) -> str | None:
+        """The name of an imperial unit of length that a column states."""
+        return next((_IMPERIAL[unit] for unit in self.units.values() if unit in _IMPERIAL), None)
 
     @property
     def warnings(self) -> list[str]:
         """What else the file holds."""
-        sheets = [f"only the sheet {self.sheet!r} is read"] if self.sheet else []
-        return sheets + ([f"columns not used: {', '.join(self.unused)}"] if self.unused else [])
+        return [f"only the sheet {self.sheet!r} is read"] * bool(self.sheet) + self.left_out
+
+    @property
+    def left_out(self) -> list[str]:
+        """What else the sheet holds."""
+        found = [f"columns not used: {', '.join(self.unused)}"] if self.unused else []
+        notes = [
+            f"{line} ({next(cell for cell in row if cell.strip())[:30]!r})"
+            for line, row in self.cells.passed_over
+            if not is_comment(row) or has_number(row)
+        ]
+        if notes:
+            found.append(f"lines passed over as notes: {', '.join(notes[:_LISTED])}{', ...' * (len(notes) > _LISTED)}")
+        return found
+
+    def heading(self, name: str) -> str:
+        return self.headings[self.columns[name]] or name
 
     def place(self, row: int, name: str | None = None) -> str:
         """File, line and column of a cell, to begin a message with."""
-        column = f", {self.headings[self.columns[name]] or name}" if name and name in self else ""
-        return self._line(self._cells[0][row]) + column
+        return self.cells.place(row) + (f", {self.heading(name)}" if name and name in self else "")
 
     def text(self, name: str) -> list[str]:
         """A column as text; an absent column is all empty."""
-        if name not in self:
-            return [""] * len(self)
-        cells = map(str.strip, self._cells[1][self.columns[name] :: len(self.headings)])
-        return [c[1:] if c[:1] == "'" and c[1:].startswith(FORMULA_STARTS) else c for c in cells]
+        return self.cells.text(self.columns[name]) if name in self else [""] * len(self)
 
-    def numbers(self, name: str, blanks: bool = False, parse: Callable[[str], float] = parse_number) -> np.ndarray:
-        """A column as finite numbers. With `blanks`, empty cells and an absent column give NaN."""
+    def meanings(self, name: str) -> np.ndarray:
+        """What each cell of a column of `words` means: empty where it is blank, and "?" where it is another word."""
+        cells, known = self.text(name), self.kind.columns[name].meanings
+        found = {cell: "" if is_blank(cell) else known.get(fold(cell), "?") for cell in set(cells)}
+        return np.array([found[cell] for cell in cells])
+
+    def numbers(
+        self,
+        name: str,
+        blanks: bool = False,
+        parse: Callable[[str], float] = parse_number,
+        three_decimals: bool = False,
+    ) -> np.ndarray:
+        """A column as finite numbers, as written; see `Cells.numbers`. An absent column gives NaN."""
         if name not in self:
             return np.full(len(self), np.nan)
-        if self._plain is not None:
-            return self._plain[:, self.columns[name]].copy()
-        cells = self.text(name)
-        if fold(self.headings[self.columns[name]]).endswith(("pct", "percent")) or self.units.get(name) == "%":
-            cells = [cell.removesuffix("%").rstrip() for cell in cells]
-        if self._decimal_marks == {"."} and "_" not in "".join(cells):
-            with suppress(ValueError):
-                values = np.array(cells, dtype=float)
-                if np.isfinite(values).all():
-                    return values
-        # Kilometres are given to the metre, so their three decimals are no thousands.
-        marks = self._decimal_marks or ({".", ","} if self.units.get(name) == "km" else set())
-        known = {cell: parse(cell) for cell in dict.fromkeys(cells)}
-        for cell, value in known.items():
-            if not math.isfinite(value) and not (blanks and cell.lower() in _BLANKS):
-                fault = "is not a number; give one, with any unit in the heading, or remove the row"
-            elif _THOUSANDS_OR_DECIMAL.fullmatch(cell) and cell[-4] not in marks:
-                fault = "may be decimal or thousands; use one decimal mark and no thousands separators"
-            else:
-                continue
-            raise InputError(f"{self.place(cells.index(cell), name)}: {cell[:40]!r} {fault}")
-        return np.array([known[cell] for cell in cells])
+        in_per_cent = fold(self.heading(name)).endswith(("pct", "percent")) or self.units.get(name) == "%"
+        read = (lambda cell: parse(cell.removesuffix("%"))) if in_per_cent else parse
+        return self.cells.numbers(self.columns[name], blanks, read, three_decimals or self.units.get(name) == "km")
 
-    def _line(self, number: int) -> str:
-        return f"{self.path}{f', sheet {self.sheet!r}' if self.sheet else ''}, line {number}"
+    def quantity(self, name: str, blanks: bool = False, parse: Callable[[str], float] = parse_number) -> np.ndarray:
+        """A column in the unit that the vocabulary gives it, refused outside its range; all NaN if it is absent.
 
-    @cached_property
-    def _decimal_marks(self) -> set[str]:
-        """The mark that the table's unambiguous numbers use; none where they use both.
-
-        Where no number shows it, it is the point, except between semicolons: those go with thousands points.
+        A column that states no unit is taken to be in that one, unless others are imperial or it is a gradient.
         """
-        marks = {
-            mark
-            for mark in ".,"
-            if any(_is_decimal_mark(mark, cell.strip()) for cell in self._cells[1] if mark in cell)
-        }
-        if not marks and self._separator != ";":
-            return {"."}
-        return marks if len(marks) == 1 else set()
+        column = self.kind.columns[name]
+        if name not in self:
+            return self.numbers(name)
+        if "one_in" in column.sizes:
+            values = self._gradients(name, blanks)
+        else:
+            values = self.numbers(name, blanks, parse)
+            likely = self.imperial_unit and _IMPERIAL_FOR.get(column.unit)
+            if likely and name not in self.units and np.nan_to_num(values).any():
+                raise self.unit_error(name, f"other columns are in {self.imperial_unit}", likely)
+            values = values * (column.sizes[self.units.get(name, column.unit)] / column.sizes[column.unit])
+        if column.range:
+            low, high = column.range
+            if (wrong := (values < low) | (values > high)).any():
+                row = int(wrong.argmax())
+                raise InputError(
+                    f"{self.place(row, name)}: {values[row]:g} is outside {low:g} to {high:g} {column.unit}; "
+                    "check the value and its unit"
+                )
+        return values
 
-    @cached_property
-    def _plain(self) -> np.ndarray | None:
-        """The whole table at once, if it holds nothing but plainly written numbers."""
-        lines = self._lines
-        if self._separator != "," and any("," in line for line in lines):
-            if any("." in line for line in lines) or not _shows_early(",", lines):
-                return None
-            lines = [line.replace(",", ".") for line in lines]
-        elif self._separator == ";" and "." in "".join(lines) and not _shows_early(".", lines):
-            return None
-        try:
-            with warnings.catch_warnings(action="error"):
-                values = np.loadtxt(lines, delimiter=self._separator.strip(" ") or None, comments=None, ndmin=2)
-        except (ValueError, UserWarning):
-            return None
-        return values if values.shape[1] == len(self.headings) and np.isfinite(values).all() else None
+    def refuse(self, wrong: np.ndarray, name: str | None, remedy: str) -> None:
+        """Raise an error about the first row that is `wrong`, if any is."""
+        if wrong.any():
+            raise InputError(f"{self.place(int(wrong.argmax()), name)}: {remedy}")
 
-    @cached_property
-    def _cells(self) -> tuple[list[int], list[str]]:
-        """Each row's line number, and all cells, row after row."""
-        numbers, cells, width = [], [], len(self.headings)
-        previous = 0
-        try:
-            for number, row in split_rows(self._lines, self._separator):
-                if number - previous > 1:
-                    self._refuse_swallowed_rows(previous, number)
-                previous = number
-                if row[0].startswith("# ") or row == self.headings:
-                    continue
-                if len(row) > width and "".join(row[width:]).strip():
-                    place = self._line(self._first_line + number)
-                    raise InputError(f"{place}: more values than columns; check the separators")
-                numbers.append(self._first_line + number)
-                cells += row[:width] + [""] * (width - len(row))
-                if len(cells) > MAX_TABLE_CELLS:
-                    raise InputError(f"{self.path}: over the limit of {MAX_TABLE_CELLS} cells; split it")
-        except csv.Error as error:
-            raise InputError(f"{self.path}: not a table ({error}); save it as UTF-8 CSV") from None
-        return numbers, cells
+    def unit_error(self, name: str, cause: str, likely: str) -> InputError:
+        """Asks for a column's unit, with the line that states the `likely` one."""
+        column = self.kind.columns[name]
+        return InputError(
+            f"{self.cells.source}, {self.heading(name)}: {cause}. State its unit, in the heading or as one of "
+            f"{', '.join(map(column.label, column.sizes))} (or {IGNORE}), such as:"
+            + self.header.offer((self.columns[name], column.label(likely)))
+        )
 
-    def _refuse_swallowed_rows(self, start: int, stop: int) -> None:
-        """These lines make one row. A quoted cell may hold line breaks, but not whole rows."""
-        separator, least = self._separator, max(len(self.headings) - 1, 1)
-        lines = enumerate(self._lines[start:stop], self._first_line + start + 1)
-        whole = [number for number, line in lines if line.count(separator) >= least and fold(line)]
-        if len(whole) > 1:
-            raise InputError(f"{self._line(whole[0])}: a quotation mark is not closed; close or remove it")
+    def missing_error(self, cause: str, *names: str) -> InputError:
+        """Asks for any one of these columns, with the line that names the nearest unknown heading."""
+        return InputError(f"{self.cells.source}: {cause}.{self.header.remedy([names])}")
+
+    def _gradients(self, name: str, blanks: bool) -> np.ndarray:
+        column, cells = self.kind.columns[name], self.text(name)
+        unit = self.units.get(name, column.unit if column.unit == "ratio" else None)
+        worded = np.array([worded_gradient(cell) for cell in cells])
+        values = self.numbers(name, blanks, lambda cell: parse_number(cell) if math.isnan(worded_gradient(cell)) else 0)
+        values[~np.isnan(worded)] = 0
+        if unit == "one_in":
+            values = np.divide(1e3, values, out=np.zeros(len(values)), where=values != 0)
+        elif unit:
+            values = values * column.sizes[unit]
+        elif np.nan_to_num(values).any():
+            likely = "one_in" if np.nanmax(np.abs(values)) > 60 else "%" if self.imperial_unit else "permille"
+            raise self.unit_error(name, "a gradient may be in per mille, per cent or 1 in X", likely)
+        return np.where(np.isnan(worded), values, worded) / column.sizes[column.unit]
 
 
-def split_rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, each with the number of its last line."""
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return ((reader.line_num, row) for row in reader if "".join(row).strip())
-
-
-def _shows_early(mark: str, lines: list[str]) -> bool:
-    """Whether the first lines have this mark where it cannot separate thousands."""
-    return bool(re.search(rf"\b0[{mark}]|[{mark}](?!\d{{3}}\b)", " ".join(lines[:99])))
-
-
-def _is_decimal_mark(mark: str, cell: str) -> bool:
-    """Whether the cell is a number in which this can only be the decimal mark."""
-    is_last = cell.count(mark) == 1 and mark == max(".,", key=cell.rfind)
-    return is_last and not _THOUSANDS_OR_DECIMAL.fullmatch(cell) and math.isfinite(parse_number(cell))
+def worded_gradient(cell: str) -> float:
+    """[per mille] from a cell that states its own unit, such as 1 in 200, -1:80, 1.5% or level; otherwise NaN."""
+    if cell.endswith(("%", "\u2030")):
+        return parse_number(cell[:-1]) * (10 if cell[-1] == "%" else 1)
+    if ratio := re.fullmatch(r"([+-]?1) ?(?:in|:|/) ?(-?\d+(?:\.\d+)?)", cell, re.IGNORECASE):
+        return 1e3 * float(ratio[1]) / (float(ratio[2]) or math.nan)
+    return 0.0 if cell.casefold() in ("level", "flat") else math.nan

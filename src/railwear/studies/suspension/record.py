@@ -7,7 +7,7 @@ import numpy as np
 from scipy.interpolate import make_interp_spline
 
 from railwear.errors import InputError
-from railwear.files.tables import NoHeaderError, Table, read_table
+from railwear.files.tables import NoHeaderError, UserTable, read_table
 from railwear.studies.suspension.settings import SHORTEST_S, RecordFile
 from railwear.studies.suspension.signals import BAND_HZ, DIRECTIONS, RATE_HZ, resample
 from railwear.vehicles.schema import GRAVITY
@@ -48,7 +48,7 @@ def read_record(source: RecordFile, speed_km_h: float) -> np.ndarray:
     return resample(accelerations, 1 / float(interval))
 
 
-def _read(source: RecordFile) -> Table:
+def _read(source: RecordFile) -> UserTable:
     named = {"time": source.time_column, "vertical": source.vertical_column, "lateral": source.lateral_column}
     headings = _HEADINGS | {name: [heading] for name, heading in named.items() if heading}
     optional = ["time", "speed"] + ([] if source.time_column else ["seconds_elapsed"])
@@ -62,7 +62,7 @@ def _read(source: RecordFile) -> Table:
         ) from None
 
 
-def _times(table: Table) -> np.ndarray:
+def _times(table: UserTable) -> np.ndarray:
     """Seconds from the first row, close enough together for the band."""
     name = "seconds_elapsed" if "seconds_elapsed" in table else "time"
     if name not in table or table.units.get(name, "s") not in _SECONDS:
@@ -91,7 +91,7 @@ def _times(table: Table) -> np.ndarray:
     return times
 
 
-def _accelerations(table: Table, name: str, source: RecordFile, duration_s: float) -> np.ndarray:
+def _accelerations(table: UserTable, name: str, source: RecordFile, duration_s: float) -> np.ndarray:
     place = f"{table.path}, {table.headings[table.columns[name]]}"
     unit = table.units.get(name, source.unit)
     if unit not in _ACCELERATIONS:
@@ -123,7 +123,7 @@ def _accelerations(table: Table, name: str, source: RecordFile, duration_s: floa
     return values
 
 
-def _check_speed(table: Table, speed_km_h: float) -> None:
+def _check_speed(table: UserTable, speed_km_h: float) -> None:
     """A column of speeds in a known unit must agree with the stated one. Most of its cells may be blank."""
     if (unit := table.units.get("speed")) not in _KM_H:
         return

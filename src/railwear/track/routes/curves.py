@@ -1,6 +1,7 @@
 """A track's curves, and what is doubtful about their cant."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -62,6 +63,10 @@ class Curve:
     """At the start and the end; positive uphill."""
     mean_gradient_permille: float | None
     speed_km_h: float | None
+    """At the sharpest arc, as is `gauge_mm`; None where the file has none."""
+    gauge_mm: float | None
+    rows: tuple[int, ...]
+    """Its rows of `Route.table`, that of its sharpest arc first; none unless it comes from a curve table."""
     arcs: tuple[Arc, ...]
     compound: bool
     """It has several radii, or the track starts or ends in one of its transitions."""
@@ -148,6 +153,8 @@ def _curve(layout: Layout, number: int, first: int, stop: int) -> Curve:
     known = rise = 0.0
     for a, b, u, v in slopes:
         known, rise = known + b - a, rise + (b - a) * (u + v) / 2
+    middle = sharpest.distance_m + sharpest.length_m / 2
+    elements = (bisect_left(layout.joints, middle, first + 1, stop) - 1, *range(first, stop)) if layout.rows else ()
     return Curve(
         number=number,
         name=layout.labels.get(first) or str(number),
@@ -163,7 +170,9 @@ def _curve(layout: Layout, number: int, first: int, stop: int) -> Curve:
         cant_faults=faults,
         gradients_permille=(round(slopes[0][2], 4), round(slopes[-1][3], 4)) if slopes else None,
         mean_gradient_permille=rise / known if slopes else None,
-        speed_km_h=layout.speed_km_h.at(sharpest.distance_m + sharpest.length_m / 2) or None,
+        speed_km_h=layout.speed_km_h.at(middle) or None,
+        gauge_mm=layout.gauge_mm.at(middle),
+        rows=tuple(dict.fromkeys(layout.rows[index] for index in elements)),
         arcs=tuple(arcs),
         compound=compound,
         even_cant=not levels or max(levels) - min(levels) <= _EVEN_MM,

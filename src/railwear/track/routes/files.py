@@ -1,29 +1,35 @@
 """Route files, told apart by their content."""
 
+import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from railwear.errors import InputError
-from railwear.files.tables import NoHeaderError, is_workbook
+from railwear.files.tables import is_workbook, read_known_tables
 from railwear.files.text import decode, read_bytes
-from railwear.track.routes.curve_table import list_curve_table
+from railwear.track.routes.curve_table import list_curve_tables
 from railwear.track.routes.ifc import list_ifc
 from railwear.track.routes.landxml import list_landxml
 from railwear.track.routes.layout import Layout, Listing
 from railwear.track.routes.route import Route
-from railwear.track.routes.segments import list_segment_tables
+from railwear.track.routes.segments import SEGMENT_KINDS, list_segment_tables, segment_files
 
 MAX_ROUTE_BYTES = 200_000_000
+MAX_ROUTE_TABLE_BYTES = 50_000_000
+_VERTICAL_SHEET = re.compile("vertical|gradient|neigung|竖曲线|坡", re.IGNORECASE)
 _LISTED = 30
 
 
-def read_routes(path: str | Path) -> list[Route]:
-    """Every track of a LandXML or IFC file, or of a table. The first one's warnings name any unreadable ones."""
+def read_routes(path: str | Path, columns: Sequence[str] = ()) -> list[Route]:
+    """Every track of a LandXML, railML or IFC file, or of a table. The first one's warnings name any unreadable ones.
+
+    `columns` says what headings hold and in which unit, as entries such as "Curve R=radius_ft".
+    """
     routes, faults = [], []
-    for read in _tracks(Path(path)).values():
+    for read in _tracks(Path(path), columns).values():
         try:
             routes.append(_route(read))
         except InputError as error:
@@ -34,13 +40,14 @@ def read_routes(path: str | Path) -> list[Route]:
     return routes
 
 
-def read_route(path: str | Path, name: str | None = None) -> Route:
-    """The track with this name, in any letter case, or the file's only track."""
-    tracks = _tracks(Path(path))
+def read_route(path: str | Path, name: str | None = None, columns: Sequence[str] = ()) -> Route:
+    """The track whose name is this or ends in these words, in any letter case; or the file's only track."""
+    tracks = _tracks(Path(path), columns)
+    wanted = "" if name is None else name.strip().casefold()
     matches = (
-        [name]
-        if name in tracks
-        else [key for key in tracks if name is None or key.casefold() == name.strip().casefold()]
+        [key for key in tracks if key == name]
+        or [key for key in tracks if name is None or key.casefold() == wanted]
+        or [key for key in tracks if key.casefold().endswith(f" {wanted}")]
     )
     if len(matches) != 1:
         fault = f"it holds {len(tracks)} tracks" if name is None else f"no one track is named {name!r}"
@@ -56,11 +63,11 @@ def _route(read: Callable[[], Layout]) -> Route:
     return Route(layout)
 
 
-def _tracks(path: Path) -> dict[str, Callable[[], Layout]]:
+def _tracks(path: Path, columns: Sequence[str]) -> dict[str, Callable[[], Layout]]:
     """By name; a name that comes again gets a number."""
     seen: Counter[str] = Counter()
     tracks: dict[str, Callable[[], Layout]] = {}
-    for name, read in _listing(path):
+    for name, read in _listing(path, columns):
         seen[name] += 1
         unique = name if seen[name] == 1 else f"{name} ({seen[name]})"
         tracks[unique] = partial(_renamed, read, unique)
@@ -73,7 +80,7 @@ def _renamed(read: Callable[[], Layout], name: str) -> Layout:
     return replace(read(), name=name)
 
 
-def _listing(path: Path) -> Listing:
+def _listing(path: Path, columns: Sequence[str]) -> Listing:
     content = read_bytes(path, MAX_ROUTE_BYTES)
     text = "" if is_workbook(content) else decode(content, path)
     opening = text[:1000].lstrip().upper()
@@ -81,7 +88,23 @@ def _listing(path: Path) -> Listing:
         return list_landxml(text, path)
     if "ISO-10303-21" in opening:
         return list_ifc(text, path)
-    try:
-        return list_curve_table(path)
-    except NoHeaderError:
-        return list_segment_tables(path)
+    return _list_tables(path, columns)
+
+
+def _list_tables(path: Path, columns: Sequence[str]) -> Listing:
+    tables, others = read_known_tables(path, [*SEGMENT_KINDS, "curves"], columns, MAX_ROUTE_TABLE_BYTES)
+    segments = [table for table in tables if table.kind.name in SEGMENT_KINDS]
+    if len(segments) == len(tables) == 1:
+        for beside in segment_files(path):
+            if beside != path:
+                segments += read_known_tables(beside, SEGMENT_KINDS, (), MAX_ROUTE_TABLE_BYTES)[0]
+        segments.sort(key=lambda table: SEGMENT_KINDS.index(table.kind.name))
+    has_plan = any(table.kind.name == SEGMENT_KINDS[0] for table in segments)
+    # Vertical curves have radii too.
+    curves = [table for table in tables if table.kind.name == "curves" and not _VERTICAL_SHEET.search(table.sheet)]
+    used = segments if has_plan else curves
+    if not used:
+        raise InputError(f"{path}: it holds cant or vertical geometry, but no plan; add the horizontal table")
+    others += [table.sheet for table in tables if not any(table is other for other in used)]
+    warnings = [f"sheets not read: {', '.join(others)}"] if others else []
+    return (list_segment_tables if has_plan else list_curve_tables)(used, warnings)

@@ -9,11 +9,12 @@ from xml.etree.ElementTree import Element as Node
 from railwear.errors import InputError
 from railwear.files.text import fold, parse_number
 from railwear.track.chainage import METRES_PER, Chainage, Equation
+from railwear.track.routes.gauge import GAUGES_MM, stated_gauge
 from railwear.track.routes.layout import (
     Diagram,
-    Element,
     Layout,
     Listing,
+    PlanElement,
     curvature,
     plan_elements,
     transition_warnings,
@@ -44,7 +45,7 @@ def list_landxml(text: str, path: Path) -> Listing:
     return [(name, _Alignment(file, node, name).read) for name, node in named]
 
 
-def _straight(gap_m: float, place: str) -> list[Element]:
+def _straight(gap_m: float, place: str) -> list[PlanElement]:
     return plan_elements(gap_m, 0, 0, "", place) if gap_m > _MISMATCH_M else []
 
 
@@ -98,7 +99,8 @@ class _Alignment:
         cant = self._first("cant", "cantstation")
         if cant is not None:
             layout.cross_level_mm, layout.speed_km_h = self._cross_level(cant, layout), self._speeds(cant)
-            layout.gauge_mm = self._gauge(cant)
+            if gauge := self._gauge(cant):
+                layout.gauge_mm = Diagram.in_steps([(0.0, stated_gauge(gauge))], self.length)
         return layout
 
     def _number(self, node: Node, key: str, default: float | None = None) -> float:
@@ -134,7 +136,7 @@ class _Alignment:
             self.warnings.append(f"of {len(found)} {found[0].tag} tables, the first is used: {found[0].get('name')!r}")
         return found[0] if found else None
 
-    def _plan(self) -> list[Element]:
+    def _plan(self) -> list[PlanElement]:
         nodes = [node for node in self.node.findall("coordgeom/*") if node.tag != "feature"]
         # A plan by intersection points lists its curves alone, each with its station.
         curves_only = all(n.tag != "line" and n.get("stastart") and n.find("start") is None for n in nodes)
@@ -264,4 +266,4 @@ class _Alignment:
         readings = (
             gauge * 1e3 * metres for metres in (self.file.metres, METRES_PER["in"] if self.file.imperial else 1, 1e-3)
         )
-        return next((round(mm, 1) for mm in readings if 500 <= mm <= 2000), None)
+        return next((round(mm, 1) for mm in readings if GAUGES_MM[0] <= mm <= GAUGES_MM[1]), None)

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from railwear.errors import InputError
+from railwear.files.tables import UserTable
 from railwear.files.text import fold
 from railwear.track.chainage import Chainage
 
-_STRAIGHT_FROM_M = 1e7  # some programs write a huge radius for a straight
+STRAIGHT_FROM_M = 1e7  # some programs write a huge radius for a straight
 _LEAST_RADIUS_M = 0.01
 _LONGEST_ELEMENT_M = 1e7
 _ROUNDING_M = 0.05
@@ -21,7 +22,7 @@ _LINEAR = ("clothoid", "cubic", "linear", "radioid")
 _S_SHAPED = ("bloss", "biquadratic", "helmert", "schramm", "sin", "cos", "vienn", "wien", "weiner")
 
 
-class Element(NamedTuple):
+class PlanElement(NamedTuple):
     """A straight, an arc or a transition. Curvatures [1/m] are positive turning right."""
 
     length_m: float
@@ -52,6 +53,12 @@ class Diagram:
         """Straight lines through (distance, value) points."""
         ordered = sorted(points, key=lambda point: point[0])
         return cls((a, b, first, last) for (a, first), (b, last) in pairwise(ordered))
+
+    @classmethod
+    def in_steps(cls, points: Iterable[tuple[float, float]], end: float) -> "Diagram":
+        """Each value holds from its distance up to the next, and the last up to `end`."""
+        ordered = sorted(points, key=lambda point: point[0])
+        return cls((a, b, value, value) for (a, value), (b, _) in pairwise([*ordered, (end, 0.0)]))
 
     def between(self, start: float, end: float) -> list[Piece]:
         """The pieces, cut to this stretch."""
@@ -89,15 +96,19 @@ class Layout:
 
     name: str
     files: tuple[Path, ...]
-    elements: list[Element]
+    elements: list[PlanElement]
     chainage: Chainage
     cross_level_mm: Diagram = field(default_factory=Diagram)
     """Height of the left rail above the right."""
     gradient_permille: Diagram = field(default_factory=Diagram)
     speed_km_h: Diagram = field(default_factory=Diagram)
-    gauge_mm: float | None = None
+    gauge_mm: Diagram = field(default_factory=Diagram)
     labels: dict[int, str] = field(default_factory=dict)
     """The user's names for curves, by the index of an element."""
+    table: UserTable | None = None
+    """The curve table that it was read from."""
+    rows: dict[int, int] = field(default_factory=dict)
+    """That table's rows, by the index of an element."""
     warnings: list[str] = field(default_factory=list)
 
     @cached_property
@@ -118,21 +129,21 @@ def curvature(radius_m: float, place: str) -> float:
     """1 / radius, where a radius of 0 or infinity is a straight."""
     if math.isnan(radius_m) or 0 < abs(radius_m) < _LEAST_RADIUS_M:
         raise InputError(f"{place}: {radius_m:g} is no radius; correct it")
-    return 1 / radius_m if 0 < abs(radius_m) < _STRAIGHT_FROM_M else 0.0
+    return 1 / radius_m if 0 < abs(radius_m) < STRAIGHT_FROM_M else 0.0
 
 
-def plan_elements(length_m: float, start: float, end: float, kind: str, place: str) -> list[Element]:
+def plan_elements(length_m: float, start: float, end: float, kind: str, place: str) -> list[PlanElement]:
     """The element: nothing if it has no length, and two halves if its curvature changes sign."""
     if not 0 <= length_m <= _LONGEST_ELEMENT_M:
         raise InputError(f"{place}: the length must be 0 to {_LONGEST_ELEMENT_M:g} m, not {length_m:g}")
     if length_m == 0:
         return []
     if math.isclose(start, end, rel_tol=1e-6):
-        return [Element(length_m, start, start)]
+        return [PlanElement(length_m, start, start)]
     if start * end < 0:
         first = length_m * start / (start - end)
-        return [Element(first, start, 0.0), Element(length_m - first, 0.0, end)]
-    return [Element(length_m, start, end, any(word in fold(kind) for word in _S_SHAPED))]
+        return [PlanElement(first, start, 0.0), PlanElement(length_m - first, 0.0, end)]
+    return [PlanElement(length_m, start, end, any(word in fold(kind) for word in _S_SHAPED))]
 
 
 def transition_warnings(kinds: Iterable[str]) -> list[str]:

@@ -9,12 +9,12 @@ from typing import Any
 from railwear.errors import InputError
 from railwear.track.routes.cant import CantChoice, chosen_cross_level
 from railwear.track.routes.curves import FAULT_TEXTS, Curve, find_curves
+from railwear.track.routes.gauge import WIDENED_STANDARD_MM
 from railwear.track.routes.layout import Layout
 from railwear.track.routes.sectioning import cut_sections
 from railwear.track.sections import LEAST_RADIUS_M, MAX_LENGTH_M, VERTICAL_RADIUS_M, Section
 
 _STEEP_PERMILLE = 60  # [E] few adhesion railways are steeper
-_STANDARD_GAUGE_MM = (1425, 1510)  # some files give the distance between the rails' centres
 _SHORTEST_STRETCH_M = 0.01
 _LISTED = 8
 
@@ -26,6 +26,8 @@ class Route:
         self.layout = layout
         self.name = layout.name
         self.files: tuple[Path, ...] = layout.files
+        self.table = layout.table
+        """The curve table that it was read from, if any; see `Curve.rows`."""
         self.length_m = layout.joints[-1]
         self.curves = find_curves(layout)
         self._starts = [curve.distance_m for curve in self.curves]
@@ -33,8 +35,8 @@ class Route:
     @property
     def other_gauge_mm(self) -> float | None:
         """The file's gauge, unless it is standard or not stated."""
-        gauge, (least, most) = self.layout.gauge_mm, _STANDARD_GAUGE_MM
-        return gauge if gauge and not least <= gauge <= most else None
+        least, most = WIDENED_STANDARD_MM
+        return min((gauge for *_, gauge in self.layout.gauge_mm.pieces if not least <= gauge <= most), default=None)
 
     @property
     def warnings(self) -> list[str]:
@@ -51,6 +53,10 @@ class Route:
             found.append(f"there is no gradient on {_listed(unknown)}")
         if steepest and steepest > _STEEP_PERMILLE:
             found.append(f"a gradient of {steepest:.1f} per mille is too steep for most railways; is it a road?")
+        for what, field in (("speed", "speed_km_h"), ("gauge", "gauge_mm")):
+            unknown = [curve for curve in self.curves if getattr(curve, field) is None]
+            if 0 < len(unknown) < len(self.curves):
+                found.append(f"there is no {what} on {_listed(unknown)}")
         if self.other_gauge_mm:
             found.append(f"the gauge is {self.other_gauge_mm:g} mm; the vehicle and gauge_mm must suit it")
         return found

@@ -3,32 +3,33 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from railwear.errors import InputError
-from railwear.files.tables import NoHeaderError, read_table
+from railwear.files.tables import UserTable
+from railwear.files.tables.vocabulary import table_kind
 from railwear.files.text import fold, parse_number
 from railwear.track.chainage import Chainage, Equation
 from railwear.track.routes.layout import (
     Diagram,
-    Element,
     Layout,
     Listing,
     Piece,
+    PlanElement,
     curvature,
     plan_elements,
     transition_warnings,
 )
 
+SEGMENT_KINDS = ("horizontal_segments", "vertical_segments", "cant_segments")
 _HEADING_RAD = 1e-3
 _MOST_CANT_M = 1.0
 _PART = re.compile("horizontal|vertical|cant", re.IGNORECASE)
-_ALIASES = {"SegmentLength": ["Length"], "PredefinedType": ["Type"]}
 _RADII = ("StartRadiusOfCurvature", "EndRadiusOfCurvature")
-_SPAN = ("StartDistAlong", "HorizontalLength")
 
 
 class Horizontal(NamedTuple):
@@ -83,7 +84,7 @@ def segment_layout(
     return layout
 
 
-def _elements(segment: Horizontal, place: str) -> list[Element]:
+def _elements(segment: Horizontal, place: str) -> list[PlanElement]:
     kind = fold(segment.kind)
     radii = (0.0, 0.0) if kind == "line" else (segment.start_radius_m, segment.end_radius_m)
     start, end = (-curvature(radius, place) for radius in radii)
@@ -118,51 +119,54 @@ def _pieces(segments: np.ndarray, values: np.ndarray) -> list[Piece]:
     return [tuple(row) for row in rows[np.isfinite(rows).all(axis=1) & (segments[:, 1] > 0)].tolist()]
 
 
-def list_segment_tables(path: Path) -> Listing:
-    """One track from NAME_horizontal and, where they lie beside it, NAME_vertical and NAME_cant."""
-    plan = _sibling(path, "horizontal") or path
-    try:
-        table = read_table(plan, ["SegmentLength", *_RADII], ["PredefinedType", "StartDirection"], _ALIASES, ["m"])
-    except NoHeaderError:
-        raise NoHeaderError(
-            f"{plan}: not a route; give LandXML, IFC, a table of curves with a radius_m column, or a table "
-            f"of segments with SegmentLength, {' and '.join(_RADII)}"
-        ) from None
+def list_segment_tables(tables: Sequence[UserTable], warnings: list[str]) -> Listing:
+    """A track for each horizontal table. The vertical and cant tables belong to it if there is only one."""
+    plans = [table for table in tables if table.kind.name == SEGMENT_KINDS[0]]
+    parts = [[table for table in tables if table.kind.name == kind] for kind in SEGMENT_KINDS[1:]]
+    if any(len(found) * len(plans) > 1 for found in parts):
+        raise InputError(
+            f"{tables[0].path}: it is unclear which vertical or cant sheet goes with which plan; "
+            "keep one track in a workbook"
+        )
+    vertical, cant = (_values(found, kind) for found, kind in zip(parts, SEGMENT_KINDS[1:], strict=True))
+    files = tuple(dict.fromkeys(table.path for table in tables))
+
+    def read(name: str, plan: UserTable) -> Layout:
+        layout = segment_layout(name, files, _horizontal(plan), vertical, cant, Chainage([Equation(0, 0)]))
+        layout.warnings += warnings
+        return layout
+
+    stems = [plan.sheet if len(plans) > 1 else plan.path.stem for plan in plans]
+    names = [_PART.sub("", stem).strip(" _-.") or stem for stem in stems]
+    return [(name, partial(read, name, plan)) for name, plan in zip(names, plans, strict=True)]
+
+
+def segment_files(path: Path) -> list[Path]:
+    """NAME_horizontal, NAME_vertical and NAME_cant, those that exist, if `path` is one of them."""
+    names = list(_PART.finditer(path.name))
+    if not names or not path.is_file():
+        return []
+    beside = {file.name.lower(): file for file in sorted(path.parent.iterdir(), reverse=True)}
+    before, after = path.name[: names[-1].start()], path.name[names[-1].end() :]
+    return [beside[name] for part in _PART.pattern.split("|") if (name := (before + part + after).lower()) in beside]
+
+
+def _horizontal(table: UserTable) -> list[Horizontal]:
     kinds = table.text("PredefinedType")
     if any(kinds) and not all(kinds):
         raise InputError(f"{table.place(kinds.index(''), 'PredefinedType')}: it is empty; fill it in or remove the row")
-    radii = (np.nan_to_num(table.numbers(name, blanks=True, parse=_radius)).tolist() for name in _RADII)
-    rows = zip(
-        kinds,
-        table.numbers("SegmentLength").tolist(),
-        *radii,
-        table.numbers("StartDirection", blanks=True).tolist(),
-        strict=True,
-    )
-    horizontal = [Horizontal(*row) for row in rows]
-    slopes, cants = _sibling(plan, "vertical"), _sibling(plan, "cant")
-    vertical = _values(slopes, ["StartGradient", "EndGradient"])
-    cant = _values(cants, ["StartCantLeft", "EndCantLeft", "StartCantRight", "EndCantRight"])
-    name = _PART.sub("", plan.stem).strip(" _-.") or plan.stem
-    files = tuple(file for file in (plan, slopes, cants) if file)
-    return [(name, lambda: segment_layout(name, files, horizontal, vertical, cant, Chainage([Equation(0, 0)])))]
+    radii = (np.nan_to_num(table.quantity(name, blanks=True, parse=_radius)) for name in _RADII)
+    columns = (table.quantity("SegmentLength"), *radii, table.quantity("StartDirection", blanks=True))
+    return [Horizontal(*row) for row in zip(kinds, *(column.tolist() for column in columns), strict=True)]
 
 
 def _radius(text: str) -> float:
     return 0.0 if fold(text).startswith("inf") else parse_number(text)
 
 
-def _sibling(path: Path, part: str) -> Path | None:
-    """The file whose name has `part` where this one's names a part."""
-    names = list(_PART.finditer(path.name))
-    if not names or not path.is_file():
-        return None
-    wanted = (path.name[: names[-1].start()] + part + path.name[names[-1].end() :]).lower()
-    return next((file for file in sorted(path.parent.iterdir()) if file.name.lower() == wanted), None)
-
-
-def _values(path: Path | None, names: list[str]) -> np.ndarray:
-    if path is None:
-        return np.empty((0, 2 + len(names)))
-    table = read_table(path, [*_SPAN, *names], units=["m"])
-    return np.column_stack([table.numbers(name, blanks=name.startswith("End")) for name in [*_SPAN, *names]])
+def _values(tables: Sequence[UserTable], kind: str) -> np.ndarray:
+    """The columns of the one table, if there is one, in the order of the vocabulary."""
+    names = list(table_kind(kind).columns)
+    if not tables:
+        return np.empty((0, len(names)))
+    return np.column_stack([tables[0].quantity(name, blanks=name.startswith("End")) for name in names])
