@@ -5,8 +5,10 @@ from railwear.profiles.export import write_profile
 from railwear.profiles.files import load_profile, load_rails, source_file
 from railwear.profiles.formats import is_profile_file
 from railwear.profiles.laying import lay_at, lay_rail
+from railwear.profiles.measured import RegisteredRail, register_rail
 from railwear.profiles.profile import Kind, Profile
 from railwear.profiles.source import ProfileFile, ProfileSource
+from railwear.profiles.worn import plain_wear
 
 __all__ = [
     "RAILS",
@@ -15,11 +17,14 @@ __all__ = [
     "Profile",
     "ProfileFile",
     "ProfileSource",
+    "RegisteredRail",
     "is_profile_file",
     "lay_at",
     "lay_rail",
     "load_profile",
     "load_rails",
+    "plain_wear",
+    "register_rail",
     "source_file",
     "write_profile",
 ]

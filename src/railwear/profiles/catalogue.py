@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from railwear.profiles import dimensions
-from railwear.profiles.polyline import arc_length, even_steps, join
+from railwear.profiles.polyline import arc_length, even_steps, join, mirrored
 from railwear.profiles.profile import Head, Profile
 
 RAILS = tuple(dimensions.RAIL_HALVES)
@@ -30,7 +30,7 @@ def build_profile(name: str) -> Profile:
 
 def _both_halves(nodes: dimensions.Chain) -> np.ndarray:
     half = _chain(nodes)
-    return join([half[::-1] * (-1, 1), half])
+    return join([mirrored(half), half])
 
 
 def _with_underside(half: dimensions.Chain, underside: dimensions.Underside) -> dimensions.Chain:

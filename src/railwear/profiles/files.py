@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from railwear.files.text import printable
 from railwear.profiles import rail_shape, wheel_shape
 from railwear.profiles.catalogue import RAILS, WHEELS, build_profile
 from railwear.profiles.formats import Outline, read_outline
-from railwear.profiles.polyline import inclined
-from railwear.profiles.profile import Kind, Profile, Side
+from railwear.profiles.polyline import inclined, mirrored
+from railwear.profiles.profile import Head, Kind, Profile, Side
 from railwear.profiles.recognition import SIGNS, Shape, head_width, recognise
 from railwear.profiles.smoothing import cut_off_for, smooth, without_spikes
 from railwear.profiles.source import MM_PER_UNIT, ProfileFile
@@ -91,8 +91,28 @@ def read_profile(settings: ProfileFile, kind: Kind | None = None, side: Side = "
         **found,
         "smoothing_mm": wavelength or 0.0,
     }
-    profile = replace(profile, note="; ".join(warnings))
     return Reading(profile, outline.format, len(outline.points), dimensions, found, warnings)
+
+
+class Scan(NamedTuple):
+    """A measured rail as its file has it."""
+
+    head: Head
+    gauge_sign: int
+    """The side of the file's y that `head` has on its gauge side."""
+    fields: dict[str, str]
+    notes: list[str]
+
+
+def read_scan(settings: ProfileFile) -> Scan:
+    """Read a rail's head only to measure it, which is several times quicker than preparing it for a simulation."""
+    outline = read_outline(Path(settings.file), settings.side or "right")
+    shape = recognise(outline, settings, "rail")
+    stated = SIGNS.get(settings.gauge_side or "") or (_stamped_sign(outline) if outline.stamp else None)
+    likely = rail_shape.side_worn(shape.points) or (-1 if rail_shape.lean(shape.points) > 0 else 1)
+    sign = stated or _customary_sign(outline, shape) or likely
+    head = Head(mirrored(shape.whole) if sign > 0 else shape.whole, bool(stated))
+    return Scan(head, sign, outline.fields, outline.notes + shape.notes)
 
 
 _Placed = tuple[Profile, dict[str, float | None], dict[str, Any]]
@@ -102,14 +122,14 @@ def _place_rail(rail: Profile, shape: Shape, outline: Outline, settings: Profile
     points = rail.points_mm
     if outline.stamp:
         held = None if outline.stamp == "as_laid" else float(outline.stamp)
-        sign = 1 if outline.format == "MiniProf" else -1
+        sign = _stamped_sign(outline)
     else:
         held = rail_shape.held_inclination(points)
         sign = _gauge_sign(points, held, outline, shape, [] if settings.gauge_side else warnings)
         held = held and held * -SIGNS.get(settings.gauge_side or "", sign)
-    sign = SIGNS.get(settings.gauge_side or "", sign)
+    sign, whole = SIGNS.get(settings.gauge_side or "", sign), shape.whole
     if sign > 0:
-        points = points[::-1] * (-1, 1)
+        points, whole = mirrored(points), mirrored(whole)
 
     if settings.inclination is not None:
         held = None if settings.inclination == "as_laid" else float(np.arctan(settings.inclination))
@@ -127,39 +147,50 @@ def _place_rail(rail: Profile, shape: Shape, outline: Outline, settings: Profile
 
     as_given = outline.stamp or (outline.own_axes and sign < 0 and not shape.z_up and _around_origin(points))
     if held and not as_given:
-        points, held = inclined(points, -held), 0.0
+        points, whole, held = inclined(points, -held), inclined(whole, -held), 0.0
     points, added = rail_shape.extended(points)
     warnings += added
     if not as_given:
-        points = rail_shape.centred(points, upright=held is not None)
+        origin = rail_shape.crown(points, upright=held is not None)
+        points, whole = points - origin, whole - origin
     dimensions = {
         "head_width_mm": head_width(shape.points, _HEAD_WIDTH_DEPTH_MM),
         "span_mm": float(np.ptp(shape.points[:, 0])),
     }
-    return replace(rail, y=points[:, 0] / 1e3, z=points[:, 1] / 1e3, inclination=held), dimensions, found
+    rail = replace(rail, y=points[:, 0] / 1e3, z=points[:, 1] / 1e3, note="; ".join(warnings), inclination=held)
+    return rail.with_head(Head(whole, bool(settings.gauge_side or outline.stamp))), dimensions, found
 
 
 def _around_origin(rail: np.ndarray) -> bool:
     return bool(rail[0, 0] < -15 and rail[-1, 0] > 15 and abs(rail[:, 1].min()) < _MOST_TREAD_OFFSET_MM)
 
 
+def _customary_sign(outline: Outline, shape: Shape) -> int | None:
+    return 1 if outline.format == "MiniProf" and shape.z_up else outline.gauge_sign
+
+
+def _stamped_sign(outline: Outline) -> int:
+    return 1 if outline.format == "MiniProf" else -1
+
+
 def _gauge_sign(points: np.ndarray, held: float | None, outline: Outline, shape: Shape, warnings: list[str]) -> int:
     """The side of the file's y on which the gauge face lies. A clear shape overrules the format's custom."""
-    lean = rail_shape.lean(points)
-    lower = -1 if (held or lean) > 0 else 1
-    custom = 1 if outline.format == "MiniProf" and shape.z_up else outline.gauge_sign
-    clear = abs(held or lean) > rail_shape.CLEAR_LEAN
+    lean, worn = rail_shape.lean(points), rail_shape.side_worn(points) if held is None else 0
+    lower = worn or (-1 if (held or lean) > 0 else 1)
+    sign_of_it = "where the head is worn" if worn else "where the head is lower"
+    custom = _customary_sign(outline, shape)
+    clear = worn or abs(held or lean) > rail_shape.CLEAR_LEAN
     if held == 0 and abs(lean) < _LEAST_LEAN:
         return custom or -1  # symmetric: it does not matter
     sign = lower if custom is None or (clear and held != 0) else custom
     side = "+y" if sign > 0 else "-y"
     if custom is None:
         doubt = "" if clear else ", though only slightly"
-        warnings.append(f"the gauge side was taken to be {side}, where the head is lower{doubt} (setting: gauge_side)")
+        warnings.append(f"the gauge side was taken to be {side}, {sign_of_it}{doubt} (setting: gauge_side)")
     elif sign != custom:
         warnings.append(
             f"it looks mirrored: against this format's custom the gauge side was taken to be {side}, "
-            "where the head is lower (setting: gauge_side)"
+            f"{sign_of_it} (setting: gauge_side)"
         )
     elif sign != lower and clear:
         warnings.append(
@@ -193,4 +224,4 @@ def _place_wheel(wheel: Profile, shape: Shape, outline: Outline, settings: Profi
     points, added = wheel_shape.extended(wheel.points_mm - origin, _OWN_TREAD_MM if as_given else _FULL_TREAD_MM)
     warnings += added
     found = {"gauge_side": "+y" if shape.mirrored else "-y", "flange_back_mm": direction * back + 0.0}
-    return replace(wheel, y=points[:, 0] / 1e3, z=points[:, 1] / 1e3), dimensions, found
+    return replace(wheel, y=points[:, 0] / 1e3, z=points[:, 1] / 1e3, note="; ".join(warnings)), dimensions, found

@@ -9,7 +9,7 @@ import numpy as np
 
 from railwear.errors import InputError
 from railwear.files.tables import NoHeaderError, is_workbook, read_numbers, read_table
-from railwear.files.text import decode, parse_number, read_bytes
+from railwear.files.text import decode, fold, parse_number, read_bytes
 from railwear.profiles.polyline import inclined
 from railwear.profiles.profile import Kind, Side
 from railwear.profiles.source import MM_PER_UNIT
@@ -24,6 +24,8 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys((".prw", ".whl", ".whe", ".wheel"), "wheel"),
 }
 _HEAD_CHARACTERS = 50_000
+_FIELD_CHARACTERS = 5000
+_FIELD = re.compile(r'^[ \t"#!%]*([^\W\d][\w .]{0,30})[=:\uff1a,;\t]([^\n]{1,80})$', re.MULTILINE)
 _STAMP = re.compile(STAMP + r" (as_laid|-?0\.\d+)", re.IGNORECASE)
 _SIMPACK = re.compile(r'^[ \t"]*(spline|point)\.begin', re.IGNORECASE | re.MULTILINE)
 _SIMPACK_KEYS = ("kind", "shift", "rotate", "bound", "mirror", "units")
@@ -47,6 +49,8 @@ class Outline:
     """In the axes that the format prescribes."""
     own_axes: bool = False
     stamp: str | None = None
+    fields: dict[str, str] = field(default_factory=dict)
+    """What the lines above the points give as `name = value` or `name: value`, by folded name."""
     notes: list[str] = field(default_factory=list)
 
 
@@ -76,6 +80,7 @@ def read_outline(path: Path, side: Side) -> Outline:
     else:
         outline = _table(path)
     outline.kind = outline.kind or _KINDS.get(suffix)
+    outline.fields = {fold(name): value.strip(' \t",;') for name, value in _FIELD.findall(head[:_FIELD_CHARACTERS])}
     if stamp := _STAMP.search(head):
         outline.stamp = stamp[1].lower()
     return outline

@@ -25,6 +25,11 @@ def inclined(points: np.ndarray, angle: float) -> np.ndarray:
     return points @ np.array([[cos, -sin], [sin, cos]])
 
 
+def mirrored(points: np.ndarray) -> np.ndarray:
+    """The points with y reversed, in the opposite order."""
+    return points[::-1] * (-1, 1)
+
+
 def even_steps(length: float) -> np.ndarray:
     """Fractions from 0 to 1 that divide `length` [m] into equal parts no longer than STEP."""
     return np.linspace(0, 1, max(int(np.ceil(length / STEP)), 1) + 1)

@@ -6,7 +6,7 @@ Points are (n, 2) arrays in millimetres with z down and rising y; thresholds are
 import numpy as np
 
 from railwear.profiles.catalogue import build_profile
-from railwear.profiles.polyline import STEP, arc_length, inclined
+from railwear.profiles.polyline import STEP, arc_length, inclined, mirrored
 from railwear.profiles.recognition import flanks
 
 CLEAR_LEAN = 0.015
@@ -14,6 +14,7 @@ CLEAR_LEAN = 0.015
 FLANGE_REACH_MM = 40
 """Below the rail top; no flange is this high."""
 
+_CLEAR_FACE_SLOPE = 0.04
 _STEEPEST = 0.12
 _SYMMETRY = 0.015  # root mean square
 _USUAL_INCLINATIONS = np.arctan([0, 1 / 40, -1 / 40, 1 / 30, -1 / 30, 1 / 20, -1 / 20])
@@ -83,18 +84,29 @@ def lean(rail: np.ndarray) -> float:
     return float((z[0] - z[1]) / (y[1] - y[0]))
 
 
-def centred(rail: np.ndarray, upright: bool) -> np.ndarray:
-    """With the origin level with the top, in the middle of the head."""
+def side_worn(rail: np.ndarray) -> int:
+    """The side of y, -1 or 1, whose face is clearly worn to a slope, at whatever tilt; 0 if neither is."""
+    sides = flanks(inclined(rail, -np.arctan(lean(rail))))
+    deepest = min(sides[0][:, 1].max(), sides[1][:, 1].max(), 26)
+    if deepest < 18:
+        return 0
+    depths = np.linspace(deepest - 10, deepest - 0.5, 20)
+    surplus = sum(np.polyfit(depths, _y_at(side, depths), 1)[0] for side in sides)
+    return int(np.sign(surplus)) if abs(surplus) > _CLEAR_FACE_SLOPE else 0
+
+
+def crown(rail: np.ndarray, upright: bool) -> np.ndarray:
+    """The point level with the top, in the middle of the head."""
     first, last = flanks(rail)
     depth = np.array([min(first[:, 1].max(), last[:, 1].max(), 20 if upright else 14)])
-    return rail - ((_y_at(first, depth) + _y_at(last, depth))[0] / 2, rail[:, 1].min())
+    return np.array([(_y_at(first, depth) + _y_at(last, depth))[0] / 2, rail[:, 1].min()])
 
 
 def extended(rail: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """The head with sides deep enough for any wheel, and what was added."""
     notes = []
     for name, needed in (("gauge", _GAUGE_FACE_DEPTH), ("field", _FIELD_SIDE_DEPTH)):
-        rail = rail[::-1] * (-1, 1)
+        rail = mirrored(rail)
         depth = flanks(rail)[1][:, 1].max()
         if depth < needed:
             rail = np.vstack([rail, _continuation(rail, _GAUGE_FACE_DEPTH + 5 - depth)])

@@ -21,6 +21,7 @@ _RAIL_WIDTH = (38, 100)
 _WHEEL_WIDTH = (85, 200)
 _FLANGE_HEIGHT = (12, 50)
 _SECTION_HEIGHT = (60, 220)  # of a rail with its web
+_OVERHANG, _UNDERSIDE = 4, 19  # inward from the side of a head: what a wheel may meet, and what stops short of the web
 _TIP_TO_TREAD = 50
 _LONGEST_OUTLINE = 1200  # all round a whole rail it is about 700
 _ROUGH_POINTS = 1000
@@ -41,6 +42,8 @@ class Shape:
     mirrored: bool
     """A wheel's y was reversed to bring its flange to negative y."""
     notes: list[str]
+    whole: np.ndarray
+    """The same points, with a rail head's undersides."""
 
 
 def recognise(outline: Outline, settings: ProfileFile, kind: Kind | None) -> Shape:
@@ -85,14 +88,14 @@ def _readings(points: np.ndarray, scales: list[float], settings: ProfileFile, sw
         scaled = points * (scale, -scale if z_up else scale)
         if arc_length(scaled[:: len(scaled) // _ROUGH_POINTS + 1])[-1] > _LONGEST_OUTLINE:
             continue  # a cloud of points, in which some short run always looks like a rail
-        head = _rail_head(scaled)
+        head = _rail_head(scaled, _OVERHANG)
         if _is_rail(head):
-            cut = ["only the head of the section is used"] if len(head) < len(scaled) - 1 else []
-            shapes.append(Shape("rail", head, scale, z_up, False, notes + cut))
+            cut = ["only the head of the section is used"] if np.ptp(scaled[:, 1]) > _SECTION_HEIGHT[0] else []
+            shapes.append(Shape("rail", head, scale, z_up, False, notes + cut, _rail_head(scaled, _UNDERSIDE)))
         for sign in [SIGNS[settings.gauge_side]] if settings.gauge_side else SIGNS.values():
             wheel = rising(scaled * (-sign, 1))
             if _is_wheel(wheel):
-                shapes.append(Shape("wheel", wheel, scale, z_up, sign > 0, notes))
+                shapes.append(Shape("wheel", wheel, scale, z_up, sign > 0, notes, wheel))
     return shapes
 
 
@@ -126,15 +129,15 @@ def head_width(rail: np.ndarray, depth: float) -> float | None:
     return None if first is None or last is None else last - first
 
 
-def _rail_head(points: np.ndarray) -> np.ndarray:
-    """The outline without what lies under the head: web, foot, and the line that closes a contour."""
+def _rail_head(points: np.ndarray, most_inward: float) -> np.ndarray:
+    """The outline without its web, its foot, the line that closes a contour, and what lies further under the head."""
     depth = points[:, 1] - points[:, 1].min()
     closed = np.hypot(*(points[0] - points[-1])) < _RAIL_WIDTH[0] / 2
-    if depth.max() > _SECTION_HEIGHT[1] or (depth.max() < _SECTION_HEIGHT[0] and not closed):
+    if depth.max() > _SECTION_HEIGHT[1]:
         return rising(points)
     if depth.max() > 100 and np.ptp(points[depth < 50, 0]) > 1.2 * np.ptp(points[depth > depth.max() - 50, 0]) > 60:
         return rising(points)  # the foot is uppermost
-    if closed or max(depth[0], depth[-1]) < 5:
+    if closed or (depth.max() > _SECTION_HEIGHT[0] and max(depth[0], depth[-1]) < 5):
         points = np.roll(points, -int(np.argmax(points[:, 1])), axis=0)
         points = np.vstack([points, points[0]])
     depth = points[:, 1] - points[:, 1].min()
@@ -144,7 +147,7 @@ def _rail_head(points: np.ndarray) -> np.ndarray:
         reach = points[order, 0] - points[top, 0]
         reach *= np.sign(reach[np.argmax(np.abs(reach) > 1)])
         inward = np.maximum.accumulate(reach) - reach
-        under = (depth[order] > 55) | ((depth[order] > 10) & (inward > 4))
+        under = (depth[order] > 55) | ((depth[order] > 10) & (inward > most_inward))
         kept = int(np.argmax(under)) if under.any() else len(order)
         ends.append(order[kept - 1])
     return rising(points[ends[0] : ends[1] + 1])
