@@ -1,40 +1,62 @@
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from railwear.profiles import load_profile
-from railwear.validation import against_orvd, convergence, manchester, page, profile_paper
+from railwear.validation import against_orvd, command, convergence, manchester, page, profile_paper
 from railwear.validation.closed_forms import hertz_ellipse
 from railwear.validation.comparison import Check, Comparison
+from railwear.validation.groups import GROUPS, Group
 from railwear.validation.half_space import half_space_pressure
 
 
 def assert_holds(comparison):
-    assert any(check.bound for check in comparison.checks)
+    assert comparison.bounded
     assert comparison.failed == []
 
 
-@pytest.mark.parametrize("name", page.ON_REFERENCE_FILES)
-def test_other_codes_are_matched(name, reference, tmp_path):
-    folder, compare = page.ON_REFERENCE_FILES[name]
-    comparison = compare(reference / folder)
+@pytest.mark.parametrize("name", [name for name, group in GROUPS.items() if group.needs])
+def test_other_codes_are_matched_on_their_own_files(name, reference, tmp_path):
+    comparison = GROUPS[name].run(reference)
     assert_holds(comparison)
     (tmp_path / "page.md").touch()
-    page.update_page(tmp_path / "page.md", name, comparison)
+    page.write_comparison(tmp_path / "page.md", name, comparison)
     assert (tmp_path / "page" / f"{name}.png").stat().st_size > 5000
 
 
-def test_a_missing_wheel_misses_the_bounds(reference, monkeypatch):
+@pytest.mark.parametrize("table", ["steady_curving.csv", "steady_curving_constant_mu.csv"])
+def test_curving_is_matched_on_orvds_own_profiles(table, reference):
+    assert_holds(against_orvd.compare_curving(reference / "vehicle" / table))
+
+
+def test_a_missing_wheel_fails_the_bounds(monkeypatch):
     columns = ["case", "wheelset", "side", "shift_mm", "yaw_mrad", "Q_kN", "Y_kN", "X_kN"]
     monkeypatch.setattr(against_orvd, "solve_table", lambda kind, path: pd.read_csv(path)[columns][1:])
-    assert len(against_orvd.compare_curving(reference / "vehicle").failed) == 5
+    assert len(against_orvd.compare_curving().failed) == 5
 
 
-@pytest.mark.parametrize("name", ["half_space", "manchester_vehicle", "closed_forms", "convergence", "stability"])
-def test_bounds_hold(name):
-    assert_holds(page.SELF_CONTAINED[name]())
+@pytest.mark.parametrize(
+    "name",
+    [
+        "hertz",
+        "manchester_contact",
+        "curving",
+        "half_space",
+        "manchester_vehicle",
+        "closed_forms",
+        "convergence",
+        "stability",
+    ],
+)
+def test_bounds_hold_without_outside_files(name, tmp_path):
+    assert_holds(GROUPS[name].run(tmp_path))
+
+
+def test_the_page_has_a_place_for_every_group():
+    assert [name for name in GROUPS if not page.has_block(Path(__file__).parents[2] / "docs/validation.md", name)] == []
 
 
 def test_every_catalogue_vehicle_is_tested_for_stability():
@@ -49,14 +71,14 @@ def test_the_manchester_coach_hunts_near_the_recalled_band_on_rigid_track():
 
 
 def test_the_papers_peak_forces_lie_among_ours():
-    table = profile_paper.compare_peak_forces().table.set_index("Source")
+    table = profile_paper.compare_peak_forces().table.set_index(["Source", "Spectrum"])
     published, ours = table[:2], table[2:]
     assert ((ours.min() < published) & (published < ours.max())).all(axis=None)
 
 
 def test_the_papers_first_crown_is_60n_and_its_objective_has_the_papers_order():
     assert np.abs(profile_paper.paper_crown(0).z - load_profile("60N", "rail").z).max() < 1e-5
-    assert 0.1 < profile_paper.compare_objective(crowns=2).checks[0].value / 13.858 < 10
+    assert 0.1 < profile_paper.compare_objective(crowns=2).table["Crown 1, 1e-7 mm"][1] / 13.858 < 10
 
 
 def test_the_half_space_solver_gives_hertzs_pressure():
@@ -66,14 +88,41 @@ def test_the_half_space_solver_gives_hertzs_pressure():
     assert pressure.max() == pytest.approx(1.5e5 / (np.pi * a * b), rel=0.002)
 
 
-def test_the_page_is_rewritten_and_misses_and_skips_are_told(tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def validate(tmp_path, monkeypatch, capsys):
+    """Runs the command on two made-up groups, and returns its status, its output and the page."""
     path = tmp_path / "page.md"
-    path.write_text("before\n<!-- made_up -->\nold\n<!-- end -->\nafter\n")
-    options = ["--page", str(path), "--reference", str(tmp_path)]
-    for value, status in ((0.5, 0), (np.nan, 1), (1.5, 1)):
-        monkeypatch.setattr(page, "SELF_CONTAINED", {"made_up": lambda v=value: Comparison([Check("Error", v, 1)])})
-        assert page.main(options) == status
-    assert "Skipped, as their files are not in" in capsys.readouterr().out
-    text = path.read_text()
-    assert "| Error | 1.5 | ≤ 1 **missed** |\n\n<!-- end -->\nafter" in text
+    path.write_text("before\n<!-- near -->\nold\n<!-- end -->\n<!-- far -->\nstale\n<!-- end -->\nafter\n")
+
+    def run(value, *names):
+        near = Group(lambda: Comparison([Check("Error", value, 1), Check("Count", 2400)]))
+        monkeypatch.setattr(command, "GROUPS", {"near": near, "far": Group(None, ("a/b.csv",)), "lost": near})
+        status = command.main([*names, "--page", str(path), "--reference", str(tmp_path)])
+        return status, capsys.readouterr().out, path.read_text()
+
+    return run
+
+
+@pytest.mark.parametrize(("value", "status", "holds"), [(0.5, 0, "yes"), (np.nan, 1, "**no**"), (1.5, 1, "**no**")])
+def test_only_a_named_group_is_rewritten(validate, value, status, holds):
+    returned, output, text = validate(value, "near")
+    assert returned == status
+    assert f"{1 - status} passed, {status} failed, 0 skipped" in output
+    assert f"| Error | {value} | ≤ 1 | {holds} |\n| Count | 2400 |  |  |" in text
     assert "old" not in text
+    assert text.endswith("stale\n<!-- end -->\nafter\n")
+
+
+def test_a_skip_is_counted_leaves_no_old_figures_and_fails_if_asked_for(validate):
+    status, output, text = validate(0.5, "near", "far")
+    assert status == 1
+    assert "1 passed, 0 failed, 1 skipped" in output
+    assert "**Skipped.**" in text
+    assert "stale" not in text
+
+
+@pytest.mark.parametrize(("name", "message"), [("lost", "add the lines <!-- lost -->"), ("nearr", "choose from near")])
+def test_an_unknown_group_and_one_without_a_place_are_refused(validate, capsys, name, message):
+    with pytest.raises(SystemExit, match="2"):
+        validate(0.5, name)
+    assert message in capsys.readouterr().err

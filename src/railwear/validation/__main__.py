@@ -1,5 +1,5 @@
 """python -m railwear.validation"""
 
-from railwear.validation.page import main
+from railwear.validation.command import main
 
 raise SystemExit(main())

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from railwear.contact.single import solved_patches
-from railwear.validation.cases import read_cases, solve_table
+from railwear.validation.cases import EXTRACTS, read_cases, solve_table
 from railwear.validation.comparison import Check, Comparison, percent_off, percentiles
 from railwear.validation.contact import WheelRailCase
 from railwear.wear.archard import make_law, strip_wear
@@ -16,9 +16,9 @@ from railwear.wear.settings import WearChart, WearSettings
 _FINEST = "full_0.1"
 
 
-def compare_hertz(folder: Path) -> Comparison:
+def compare_hertz() -> Comparison:
     """Elliptical patches under creepage and spin."""
-    path = folder / "hertz_creep.csv"
+    path = EXTRACTS / "contact_hertz.csv"
     exact, ours = pd.read_csv(path), solve_table("hertz", path)
     limit = exact["mu"] * exact["N_N"]
     force = 100 * np.hypot(ours["Fx_N"] - exact["ref_Fx_N"], ours["Fy_N"] - exact["ref_Fy_N"]) / limit
@@ -39,10 +39,22 @@ def compare_hertz(folder: Path) -> Comparison:
     return Comparison(checks + percentiles("Power, %", power, {50: 3, 95: 15, 100: None}), draw=draw)
 
 
-def compare_manchester_contact(folder: Path) -> Comparison:
-    """S1002 on UIC60 in the 21 positions of the Manchester contact benchmark's case A-2.2."""
-    path = folder / "mbench_a22.csv"
-    exact = pd.read_csv(path, dtype={"case": str}).query(f"method == '{_FINEST}'").set_index(["case", "side"])
+def compare_manchester_contact() -> Comparison:
+    """Case A-2.2 of the Manchester contact benchmark, with the catalogue's S1002 and 60E1 in place of its profiles."""
+    return Comparison(_manchester_checks(EXTRACTS / "contact_manchester.csv"))
+
+
+def compare_manchester_own_profiles(folder: Path) -> Comparison:
+    """The same on the benchmark's own profiles, with a plot of the frictional work across the rail."""
+    return Comparison(_manchester_checks(folder / "mbench_a22.csv"), draw=lambda figure: _draw_strips(figure, folder))
+
+
+def _finest_grid(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, dtype={"case": str}).query(f"method == '{_FINEST}'")
+
+
+def _manchester_checks(path: Path) -> list[Check]:
+    exact = _finest_grid(path).set_index(["case", "side"])
     ours = solve_table("wheel-rail", path).set_index(["case", "side"]).loc[exact.index]
     force = np.hypot(ours["Fx_tr_N"] - exact["Fx_tr_N"], ours["Fy_tr_N"] - exact["Fy_tr_N"])
     centre = ours["y_pcentre_tr_mm"] - exact["y_pcentre_tr_mm"]
@@ -54,7 +66,7 @@ def compare_manchester_contact(folder: Path) -> Comparison:
         ("Pressure centre, mm", centre, 0.3, 2),
     ):
         checks += percentiles(name, errors, {50: median, 90: tail, 100: None})
-    return Comparison(checks, draw=lambda figure: _draw_strips(figure, folder, exact))
+    return checks
 
 
 def _work_across(case: WheelRailCase, folder: Path) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -70,8 +82,9 @@ def _work_across(case: WheelRailCase, folder: Path) -> list[tuple[np.ndarray, np
     ]
 
 
-def _draw_strips(figure: Figure, folder: Path, wheels: pd.DataFrame) -> None:
-    strips = pd.read_csv(folder / "mbench_a22_strips.csv", dtype={"case": str}).query(f"method == '{_FINEST}'")
+def _draw_strips(figure: Figure, folder: Path) -> None:
+    wheels = _finest_grid(folder / "mbench_a22.csv").set_index(["case", "side"])
+    strips = _finest_grid(folder / "mbench_a22_strips.csv")
     cases = read_cases("wheel-rail", folder / "mbench_a22.csv").values()
     by_wheel = {(case.case, case.side): case for case in cases if isinstance(case, WheelRailCase)}
     groups = strips.groupby(["y_ws_mm", "case", "side"])

@@ -7,19 +7,17 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from railwear.files.tables import read_columns
-from railwear.validation.cases import solve_table
+from railwear.validation.cases import EXTRACTS, solve_table
 from railwear.validation.comparison import Check, Comparison, percent_off
 from railwear.validation.vehicle import irregular_straight
 
 _BOUNDS = {"shift_mm": 0.5, "yaw_mrad": 0.5, "Q_kN": 1.5, "Y_kN": 2, "X_kN": 2}
-_TABLES = {"falling": "steady_curving.csv", "constant": "steady_curving_constant_mu.csv"}
 
 
-def compare_curving(folder: Path) -> Comparison:
-    """Every wheel in R300 and R800, with falling and with constant friction."""
+def compare_curving(path: Path = EXTRACTS / "orvd_curving.csv") -> Comparison:
+    """Every wheel of a table of steady curves: by default R300 and R800, on catalogue profiles."""
     wheel = ["case", "wheelset", "side"]
-    ours = pd.concat({law: solve_table("curving", folder / name).set_index(wheel) for law, name in _TABLES.items()})
-    theirs = pd.concat({law: pd.read_csv(folder / name).set_index(wheel) for law, name in _TABLES.items()})
+    ours, theirs = solve_table("curving", path).set_index(wheel), pd.read_csv(path).set_index(wheel)
     errors = (ours - theirs[list(_BOUNDS)]).abs().max(skipna=False)
 
     def draw(figure: Figure) -> None:

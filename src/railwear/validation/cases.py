@@ -13,6 +13,8 @@ from railwear.validation.contact import HertzCase, TableCase, WheelRailCase
 from railwear.validation.vehicle import CurvingCase
 from railwear.wear.passage import RunFailed
 
+EXTRACTS = Path(__file__).with_name("extracts")
+"""Results of other codes, for cases that need only catalogue profiles."""
 KINDS: dict[str, type[TableCase]] = {"hertz": HertzCase, "wheel-rail": WheelRailCase, "curving": CurvingCase}
 
 

@@ -36,6 +36,10 @@ class Comparison:
     draw: "Callable[[Figure], None] | None" = None
 
     @property
+    def bounded(self) -> list[Check]:
+        return [check for check in self.checks if check.bound is not None]
+
+    @property
     def failed(self) -> list[Check]:
         return [check for check in self.checks if not check.holds]
 

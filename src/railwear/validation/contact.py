@@ -69,6 +69,7 @@ class WheelRailCase(TableCase):
     V_mm_s: float = Field(gt=0, le=1e6)
     Fz_N: float = Field(ge=10, le=1e6)
     mu: float = Field(ge=1e-3, le=1)
+    wheel: str = BENCHMARK_WHEEL
     rail: str = "rail_MBench_UIC60_v3.csv"
     cant_rad: float = Field(0, ge=-0.2, le=0.2)
     gauge_mm: float = Field(1435, ge=1350, le=1550)
@@ -96,7 +97,7 @@ class WheelRailCase(TableCase):
 
     def press(self, folder: Path) -> tuple[Contact, np.ndarray]:
         """The solved workspace, and the force on the wheel [N]."""
-        profile, settings = exact_profile(folder / BENCHMARK_WHEEL, "wheel"), ContactSettings(friction=self.mu)
+        profile, settings = exact_profile(folder / self.wheel, "wheel"), ContactSettings(friction=self.mu)
         contact = rolling_wheel(profile, self.laid_rail(folder), settings, radius=self.r0_mm / 1e3)
         wheel = contact.wheels[0]
         wheel["y"], wheel["roll"], wheel["yaw"] = self.sign * np.array(

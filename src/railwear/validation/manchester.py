@@ -34,17 +34,18 @@ def compare_manchester_vehicle() -> Comparison:
     run = _run()
     samples = record_passage(run)[1]
     ours = pd.DataFrame(mean_wheels(samples[np.abs(samples["distance"] - 86) < 2]))
-    table, checks = pd.DataFrame({"Wheel": ours["wheelset"].astype(str) + ours["side"]}), []
+    rows, checks = [], []
     for name, codes in _PUBLISHED.items():
         label = name.replace("_", ", ")
-        table[f"{label}: ours"] = ours[name].round(1)
-        table[f"{label}: UM / ADAMS"] = [f"{a} / {b}".replace("nan", "-") for a, b in zip(*codes, strict=True)]
+        sources = zip(("railwear", "Universal Mechanism", "ADAMS/Rail"), (ours[name].round(1), *codes), strict=True)
+        rows += [(label, code, *values) for code, values in sources]
         worst = np.nanmax(np.abs(np.array(codes) - ours[name].to_numpy()))
         checks.append(Check(f"{label}, worst wheel and code", worst, 3 if name.endswith("kN") else None))
     modes = {mode.motion: mode.frequency_hz for mode in natural_modes(run.vehicle) if mode.body == "car_body"}
     for motion, hz in _BODY_MODES_HZ.items():
         checks.append(Check(f"Body {motion}, % from {hz} Hz", abs(float(percent_off(modes[motion], hz))), 5))
-    return Comparison(checks, table)
+    wheels = ours["wheelset"].astype(str) + ours["side"]
+    return Comparison(checks, pd.DataFrame(rows, columns=["Quantity", "Code", *wheels]))
 
 
 def manchester_critical_speed() -> Comparison:

@@ -31,13 +31,13 @@ _OBJECTIVE = (
 def compare_peak_forces() -> Comparison:
     """Table 3: 250 km/h through R6000 with 70 mm of cant. The circle's length and the spectrum's level are ours."""
     sections = straight(200) + curve(6000, 70, 180, 600) + [{"kind": "transition", "length_m": 180}]
-    rows: list[tuple[object, ...]] = [(name, *values) for name, values in _TABLE_3.items()]
+    rows: list[tuple[object, ...]] = [(name, "", *values) for name, values in _TABLE_3.items()]
     for spectrum in ("german_low", "german_high"):
         for vehicle in VEHICLES:
             run = catalogue_run(vehicle, "60N", 250, sections, {"irregularity": {"spectrum": spectrum}})
             peaks = simulate_passage(run).indices.summary()
-            rows.append((f"{run.vehicle.name}, {spectrum}", *(round(peaks[name], 2) for name in _PEAKS.values())))
-    return Comparison(table=pd.DataFrame(rows, columns=["Source", *_PEAKS]))
+            rows.append((run.vehicle.name, spectrum, *(round(peaks[name], 2) for name in _PEAKS.values())))
+    return Comparison(table=pd.DataFrame(rows, columns=["Source", "Spectrum", *_PEAKS]))
 
 
 def paper_crown(fraction: float) -> Profile:
@@ -75,12 +75,12 @@ def compare_objective(crowns: int = len(_OBJECTIVE)) -> Comparison:
         right.set(xlabel="Crown", ylabel="Equation 1, 1e-7 mm", xticks=[1, 5, 10, 15, 20], ylim=(0, None))
         figure.legend(loc="outside upper center", ncols=5)
 
-    checks = [
-        Check(f"Crown 1, 1e-7 mm; the paper has {theirs[0]:.1f}", ours[0]),
-        Check(f"Best crown; the paper's is {rows[theirs.argmin()]:.0f}", rows[ours.argmin()]),
-        Check(
-            f"Its gain, %; the paper's is {100 - 100 * theirs.min() / theirs[0]:.1f}", 100 - 100 * ours.min() / ours[0]
-        ),
-        Check("Correlation with the paper over the crowns", np.corrcoef(ours, theirs)[0, 1]),
-    ]
-    return Comparison(checks, draw=draw)
+    table = pd.DataFrame(
+        [
+            (source, round(values[0], 1), round(rows[values.argmin()]), round(100 - 100 * values.min() / values[0], 1))
+            for source, values in (("The paper", theirs), ("railwear", ours))
+        ],
+        columns=["Source", "Crown 1, 1e-7 mm", "Best crown", "Its gain, %"],
+    )
+    correlation = Check("Correlation with the paper over the crowns", np.corrcoef(ours, theirs)[0, 1])
+    return Comparison([correlation], table, draw)

@@ -21,16 +21,17 @@ _FRICTION = {
     "falling": ContactSettings(friction=0.3, sliding_friction_ratio=0.4, friction_decay_s_m=0.55),
     "constant": ContactSettings(friction=0.3),
 }
+_WHEEL_FILE, _RAIL_FILE = "wheel_profile.csv", "rail_profile.csv"
 _LEAST_RADIUS = 50  # m
 _CIRCLES = (60.0, 150.0, 400.0, 1000.0)  # m
 _STEADY = {"shift": 0.05e-3, "yaw": 0.05e-3, "Q": 150.0, "Y": 200.0, "X": 200.0}  # a tenth of the bounds
 
 
-def gz18_run(folder: Path, sections: list[Section], speed: float, friction: str) -> Run:
-    """The GZ18 car coasting on rigid track, on the wheel and rail profiles in `folder`."""
+def gz18_run(wheel_path: Path, rail_path: Path, sections: list[Section], speed: float, friction: str) -> Run:
+    """The GZ18 car coasting on rigid track, with profiles as `exact_profile` reads them."""
     track = Track(sections=sections, support="rigid")
-    rail = lay_rail(exact_profile(folder / "rail_profile.csv", "rail"), np.arctan(1 / 40), 1.435, 0.016)
-    wheel = exact_profile(folder / "wheel_profile.csv", "wheel")
+    rail = lay_rail(exact_profile(rail_path, "rail"), np.arctan(1 / 40), 1.435, 0.016)
+    wheel = exact_profile(wheel_path, "wheel")
     return Run(load_vehicle("gz18"), wheel, (rail, rail), track, speed, coasting=True, contact=_FRICTION[friction])
 
 
@@ -55,6 +56,8 @@ class CurvingCase(TableCase):
     cant_mm: float = Field(ge=-200, le=200)
     start_speed_m_s: float = Field(ge=1, le=100)
     friction: str = "falling"
+    wheel_profile: str = _WHEEL_FILE
+    rail_profile: str = _RAIL_FILE
 
     @field_validator("radius_m")
     @classmethod
@@ -76,13 +79,14 @@ class CurvingCase(TableCase):
         Early, because the car is coasting, and because falling friction can make a curve ring in time.
         """
         turn: Literal["left", "right"] = "left" if self.radius_m < 0 else "right"
+        profiles = folder / self.wheel_profile, folder / self.rail_profile
         for circle in _CIRCLES:
             sections = [
                 Section(kind="straight", length_m=50),
                 Section(kind="transition", length_m=50, shape="cubic"),
                 Section(kind="curve", length_m=circle, radius_m=abs(self.radius_m), cant_mm=self.cant_mm, turn=turn),
             ]
-            samples = record_passage(gz18_run(folder, sections, self.start_speed_m_s, self.friction))[1]
+            samples = record_passage(gz18_run(*profiles, sections, self.start_speed_m_s, self.friction))[1]
             ago = samples["time"][-1] - samples["time"]
             last, before = samples[ago < 1], samples[(ago >= 1) & (ago < 2)]
             change = {name: np.abs(last[name].mean(axis=0) - before[name].mean(axis=0)).max() for name in _STEADY}
@@ -93,6 +97,7 @@ class CurvingCase(TableCase):
 
 def irregular_straight(folder: Path, errors: np.ndarray, speed: float) -> np.ndarray:
     """SAMPLE records of the GZ18 car over rows of distance [m] and both rails' lateral and vertical error [mm]."""
-    run = gz18_run(folder, [Section(kind="straight", length_m=errors[-1, 0] + 50)], speed, "falling")
+    sections = [Section(kind="straight", length_m=errors[-1, 0] + 50)]
+    run = gz18_run(folder / _WHEEL_FILE, folder / _RAIL_FILE, sections, speed, "falling")
     channels = np.pad(errors[:, 1:] / 1e3, ((0, 0), (0, 2)))
     return record_passage(replace(run, irregularity=TrackErrors(channels, errors[1, 0] - errors[0, 0])))[1]
