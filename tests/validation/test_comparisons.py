@@ -109,7 +109,7 @@ def test_only_a_named_group_is_rewritten(validate, value, status, holds):
     assert returned == status
     assert f"{1 - status} passed, {status} failed, 0 skipped" in output
     assert f"| Error | {value} | ≤ 1 | {holds} |\n| Count | 2400 |  |  |" in text
-    assert "old" not in text
+    assert "\nold\n" not in text
     assert text.endswith("stale\n<!-- end -->\nafter\n")
 
 

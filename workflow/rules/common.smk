@@ -18,8 +18,8 @@ try:
     resolved = read_config(config_files, dict(workflow.config_settings.config))
     STUDIES = {name: open_study(resolved, name) for name in resolved["studies"]}
 except InputError as error:
-    print(f"error: {error}", file=sys.stderr, flush=True)
-    os._exit(2)  # Snakemake would bury the message in a traceback
+    print(f"error: {error}", file=sys.stderr)
+    sys.exit(2)  # a WorkflowError would come with a traceback
 collect_as_usual()
 config.clear()
 config.update(resolved)

@@ -1,4 +1,5 @@
 import shlex
+from importlib.util import find_spec
 
 import yaml
 from snakemake.settings.types import DeploymentMethod
@@ -16,6 +17,8 @@ def conda_environment():
     if DeploymentMethod.CONDA not in workflow.deployment_settings.deployment_method:
         return str(source)
     pins = source.with_name("requirements.txt").read_text().split()
+    if find_spec("ifcopenshell"):
+        pins += source.with_name("ifc.txt").read_text().split()
     python = f"python={sys.version_info.major}.{sys.version_info.minor}"
     environment = yaml.safe_load(source.read_text()) | {"dependencies": [python, "pip", {"pip": pins}]}
     path = Path(".snakemake/railwear.yaml").absolute()
@@ -28,7 +31,8 @@ def conda_environment():
 
 ENVIRONMENT = conda_environment()
 
-# Snakemake does not quote the interpreter's path, which may hold a space.
+# Snakemake starts scripts and cluster jobs with sys.executable, unquoted, and has no setting for another interpreter.
+# A path that holds a space is therefore found through PATH.
 if shlex.quote(sys.executable) != sys.executable:
     os.environ.update(PATH=os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()]))
     sys.executable = os.path.basename(sys.executable)

@@ -1,25 +1,37 @@
+"""What a run shows. Jobs tell their own progress, so Snakemake's account of each goes to its log file only.
+
+Snakemake's `quiet` setting does not serve: it also hides failed jobs and empties a dry run and the log file.
+"""
+
 import logging
 
-from snakemake.logging import get_event
 from snakemake_interface_logger_plugins.common import LogEvent
 
 CHATTER_EVENTS = (LogEvent.JOB_INFO, LogEvent.JOB_STARTED, LogEvent.JOB_FINISHED, LogEvent.PROGRESS)
 CHATTER_TEXTS = ("Select jobs to execute", "Touching output file", "Activating conda environment")
+JOINT_PAGE = Path("results/report.html")
 
 
 def worth_showing(record):
-    return get_event(record) not in CHATTER_EVENTS and not str(record.msg).startswith(CHATTER_TEXTS)
+    return getattr(record, "event", None) not in CHATTER_EVENTS and not str(record.msg).startswith(CHATTER_TEXTS)
 
 
-# Jobs tell their own progress. Snakemake's account of each stays in its log file, or shows with --verbose.
+def page_times():
+    pages = [JOINT_PAGE, *(Path(f"results/{name}/report.html") for name in STUDIES)]
+    return {page: page.stat().st_mtime_ns for page in pages if page.exists()}
+
+
+PAGE_TIMES_BEFORE = page_times()
+
+
 onstart:
-    for handler in logger.handlers:
-        if not (workflow.output_settings.verbose or isinstance(handler, logging.FileHandler)):
-            handler.addFilter(worth_showing)
+    if not logger.isEnabledFor(logging.DEBUG):  # as with --verbose
+        for handler in logger.handlers:
+            if not isinstance(handler, logging.FileHandler):
+                handler.addFilter(worth_showing)
 
 
 onsuccess:
-    pages = [name for job in workflow.dag.targetjobs for name in (*job.input, *job.output)]
-    for page in pages:
-        if page.endswith("report.html"):
-            print(f"The report is {Path(page).absolute()}", file=sys.stderr)
+    written = [page for page, time in page_times().items() if time != PAGE_TIMES_BEFORE.get(page)]
+    for page in [JOINT_PAGE] if JOINT_PAGE in written else written:
+        print(f"The report is {page.absolute()}", file=sys.stderr)

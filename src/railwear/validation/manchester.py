@@ -37,8 +37,8 @@ def compare_manchester_vehicle() -> Comparison:
     rows, checks = [], []
     for name, codes in _PUBLISHED.items():
         label = name.replace("_", ", ")
-        sources = zip(("railwear", "Universal Mechanism", "ADAMS/Rail"), (ours[name].round(1), *codes), strict=True)
-        rows += [(label, code, *values) for code, values in sources]
+        by_code = {"railwear": ours[name].round(1).tolist(), "Universal Mechanism": codes[0], "ADAMS/Rail": codes[1]}
+        rows += [(label, code, *values) for code, values in by_code.items()]
         worst = np.nanmax(np.abs(np.array(codes) - ours[name].to_numpy()))
         checks.append(Check(f"{label}, worst wheel and code", worst, 3 if name.endswith("kN") else None))
     modes = {mode.motion: mode.frequency_hz for mode in natural_modes(run.vehicle) if mode.body == "car_body"}

@@ -1,5 +1,5 @@
 # snakemake --workflow-profile workflow/profiles/slurm
-# docs/cluster.md gives the measurements behind these figures. Times are in minutes. Each retry gets more of both.
+# docs/cluster.md gives the measurements behind these figures. Times are in minutes. Each retry gets more time and memory.
 executor: slurm
 jobs: 100
 local-cores: 1
@@ -11,7 +11,7 @@ rerun-triggers: [mtime, input]
 scheduler: greedy
 
 default-resources:
-  mem_mb: 1000 * attempt
+  mem_mb: 2 * 250 + 600 * attempt  # Snakemake's own two processes of 236 MB, and a job of up to 500 MB
   runtime: 20 * attempt
   # slurm_account: my_account
   # slurm_partition: my_partition
