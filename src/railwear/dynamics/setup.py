@@ -45,19 +45,14 @@ class Run:
     lubrication: tuple[Lubrication, Lubrication] = (Lubrication(), Lubrication())
     path: route.Path | None = None
     """In place of the whole track, forwards. Stations, left and right are then the run's own everywhere."""
-<<<<<<< HEAD
     varying_rails: RailSections | None = None
     """In place of `rails`."""
     settling: float | None = None
     """In place of the usual `settling_length` [m]."""
-=======
-    varying_rails: tuple[np.ndarray, Sequence[tuple[Profile, Profile]]] | None = None
-    """In place of `rails`: two or more rising stations [m], and the rails at each."""
     trailing_load: TrailingLoad | None = None
     """The train that it pulls by its rear coupler."""
     hauled: bool = False
     """It is pulled by its front coupler and gives no traction, as a vehicle that is not `powered` always is."""
->>>>>>> engine
 
     @property
     def length(self) -> float:
