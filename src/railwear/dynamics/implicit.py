@@ -38,15 +38,24 @@ def set_resistance(coupling: Record, contact: Contact, state: Record, secant: bo
         for i in range(_N):
             for j in range(_N):
                 store(coupling.resistance[i, j], w, wheel.creep_damping)
-    for rank in range(most_patches(contact)):
+    ranks = most_patches(contact)
+    for rank in range(ranks):
         for w in range(0, contact.wheels.size, HALF_WIDTH):
             patch, wheel = columns(contact.patches[rank], w), columns(contact.motion[0], w)
             _add_patch(coupling, w, patch, wheel, wheel.patches > rank, state, 0.0 if secant else _SATURATED_SOFTENING)
+            if ranks > 1:
+                _add_load_shift(coupling, w, contact.patches[:ranks], rank, wheel, state)
 
 
 @kernel
 def _with_moment(along: Lanes, across: Lanes, down: Lanes, y: Lanes, z: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     return along, across, down, y * down - z * across
+
+
+@kernel
+def _lever(patch: Record, wheel: Record, state: Record) -> tuple[Lanes, Lanes]:
+    """The patch lies off the middle of the rail, so a roll moves it: the fourth entry of each direction."""
+    return wheel.y - state.rail_pivot_y + patch.y, patch.z - state.wheel_radius
 
 
 @kernel
@@ -59,8 +68,7 @@ def _add_patch(
     softening = softening_share * creep * (creep * patch.rolling_speed / limit) ** 2
     squeeze = 1.5 * BDF2 * state.step / maximum(patch.approach, _SMALLEST_APPROACH) + HYSTERESIS  # of the load
 
-    # The patch lies off the middle of the rail, so a roll moves it: the fourth entry of each direction.
-    y, z = wheel.y - state.rail_pivot_y + patch.y, patch.z - state.wheel_radius
+    y, z = _lever(patch, wheel, state)
     turn = _with_moment(0 * y, -z, y, y, z)
     fx, fy, fz = patch_force(patch)
     force = _with_moment(fx, fy, fz, y, z)
@@ -72,6 +80,45 @@ def _add_patch(
             sticking = creep * (1.0 if i == j else 0.0) if max(i, j) < 3 else creep * turn[min(i, j)]
             entry = sticking - (squeeze * force[i] + creep * normal[i]) * normal[j] - softening * slip[i] * slip[j]
             store(coupling.resistance[i, j], w, load_half(coupling.resistance[i, j], w) + where(touches, entry, 0))
+
+
+@kernel
+def _island_stiffness(patch: Record) -> Lanes:
+    """Per unit of load [1/m], beyond its overlap's. An island's load grows as the 1.5th power of its own depth."""
+    return 1.5 / maximum(patch.excess, _SMALLEST_APPROACH) - 1.5 / maximum(patch.approach, _SMALLEST_APPROACH)
+
+
+@kernel
+def _add_load_shift(coupling: Record, w: int, patches: np.ndarray, rank: int, wheel: Record, state: Record) -> None:
+    """Add the load that a patch takes from the other islands of its overlap, as it closes faster than they do.
+
+    Islands are much shallower than their overlap, so this is several times the stiffness of separate patches.
+    Without it, the load on a worn rail would jump between tread and flange from one step to the next.
+    """
+    patch = columns(patches[rank], w)
+    y, z = _lever(patch, wheel, state)
+    weights = across = down = roll = 0 * y
+    for other_rank in range(patches.size):
+        other = columns(patches[other_rank], w)
+        same_overlap = abs(other.approach - patch.approach) < 1e-15  # its islands are all given its approach
+        weight, touches = (
+            where(same_overlap, other.normal_force * _island_stiffness(other), 0),
+            wheel.patches > other_rank,
+        )
+        other_y, other_z = _lever(other, wheel, state)
+        weights += where(touches, weight, 0)
+        across += where(touches, weight * (patch.sin_angle - other.sin_angle), 0)
+        down += where(touches, weight * (patch.cos_angle - other.cos_angle), 0)
+        arm = y * patch.cos_angle - z * patch.sin_angle - other_y * other.cos_angle + other_z * other.sin_angle
+        roll += where(touches, weight * arm, 0)
+    closing = (across, down, roll)
+    squeeze = BDF2 * state.step * _island_stiffness(patch) / maximum(weights, 1)
+    fx, fy, fz = patch_force(patch)
+    force = _with_moment(fx, fy, fz, y, z)
+    for i in range(_N):
+        for j in range(1, _N):
+            entry = where(wheel.patches > rank, squeeze * force[i] * closing[j - 1], 0)
+            store(coupling.resistance[i, j], w, load_half(coupling.resistance[i, j], w) - entry)
 
 
 @kernel
