@@ -46,6 +46,8 @@ def find_patches(contact: Contact, w: int, count: int) -> int:
             end = stop if whole or patches == last else _island_end(penetration, rail, start, stop, level)
             patch, strips = column(contact.patches[patches], w), contact.strips[count + patches]
             patch.start, patch.stop, patch.approach, patch.level = start, end, overlap.approach, floor
+            first_slope, last_slope = rail.slope[start], rail.slope[end - 1]
+            patch.normal_turn = abs(last_slope - first_slope) / max(1 + first_slope * last_slope, 1.0)
             strips.wheel, strips.rank, strips.overlap = w, patches, rank
             patches += 1
             start = first_where(penetration, end, stop, level, True)

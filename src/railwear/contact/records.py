@@ -141,6 +141,7 @@ OVERLAPS = record(
 
 PATCHES = record(
     **_REGION,
+    normal_turn=_BY_WHEEL,  # tangent of the angle through which the rail turns from edge to edge
     rail_arc=_BY_WHEEL,
     wheel_arc=_BY_WHEEL,
     area=_BY_WHEEL,

@@ -74,11 +74,17 @@ def _add_patch(
     force = _with_moment(fx, fy, fz, y, z)
     normal = _with_moment(0 * y, patch.sin_angle, patch.cos_angle, y, z)
     slip = _with_moment(patch.creep_x, patch.creep_y * patch.cos_angle, -patch.creep_y * patch.sin_angle, y, z)
+    # Sideways motion shifts the load across a curved patch, and so turns its mean normal against that motion.
+    tangent = _with_moment(0 * y, patch.cos_angle, -patch.sin_angle, y, z)
+    cradling = (
+        BDF2 * state.step * patch.normal_force * patch.normal_turn**2 / (8 * maximum(patch.excess, _SMALLEST_APPROACH))
+    )
     columns(coupling, w).creep_damping += where(touches, creep, 0)
     for i in range(_N):
         for j in range(_N):
             sticking = creep * (1.0 if i == j else 0.0) if max(i, j) < 3 else creep * turn[min(i, j)]
             entry = sticking - (squeeze * force[i] + creep * normal[i]) * normal[j] - softening * slip[i] * slip[j]
+            entry += cradling * tangent[i] * tangent[j]
             store(coupling.resistance[i, j], w, load_half(coupling.resistance[i, j], w) + where(touches, entry, 0))
 
 
