@@ -27,6 +27,7 @@ from railwear.wear.passage import RunFailed
 FORMAT_VERSION = 1
 UNSOLVED = "not solved"
 """Starts the reason of a failure that is numerical, and so says nothing about the design."""
+_FAILURE_FIELDS = ("outcome", "distance", "detail", "vehicle")
 _ABOUT = "_about"
 _DIGEST_BYTES = 32
 
@@ -35,7 +36,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Sample:
-    """What a simulation gave. One that failed has its reason, and no numbers."""
+    """What a simulation gave. One that failed has its reason, and its arrays hold at most the parts of that."""
 
     arrays: Arrays
     failure: str = ""
@@ -127,7 +128,8 @@ class Cache:
         try:
             return Sample({name: np.asarray(value) for name, value in request.run().items()})
         except RunFailed as failure:
-            return Sample({}, f"{UNSOLVED}: {failure}" if failure.outcome == "diverged" else str(failure))
+            parts = {name: np.array(getattr(failure, name)) for name in _FAILURE_FIELDS}
+            return Sample(parts, str(failure) if failure.physical else f"{UNSOLVED}: {failure}")
         except InputError:
             raise
         except (ArithmeticError, ValueError) as error:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from railwear.files.fingerprint import content_hash, source_hash
 from railwear.pipeline.provenance import by_content
+from railwear.pipeline.settings import StudySettings
 from railwear.pipeline.study import Study
 
 _MAX_BATCHES = 2000
@@ -43,8 +44,12 @@ def stage_keys(study: Study) -> dict[str, str]:
 
 def sample_key(study: Study) -> str:
     """Changes when a sample's number may mean another request. Those that stay the same are still in the cache."""
-    simulation = by_content(study.settings.simulation.model_dump(mode="json"))
-    return content_hash([study.settings.kind, simulation, study.settings.seed, _early_code()])[:12]
+    return content_hash([simulation_key(study.settings), study.settings.seed])[:12]
+
+
+def simulation_key(settings: StudySettings) -> str:
+    """Changes when a design may give other results, so that surrogates trained before no longer apply."""
+    return content_hash([settings.kind, by_content(settings.simulation.model_dump(mode="json")), _early_code()])
 
 
 def _early_code() -> list[str]:

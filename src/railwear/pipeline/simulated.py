@@ -96,7 +96,9 @@ class SimulatedStudy(Study[S]):
         dataset = self.simulated_table(self.points())
         failed, allowed = dataset.failed, self.settings.max_failed_share
         if len(failed) > allowed * len(dataset) or len(failed) == len(dataset):
-            outcomes = Counter(UNSOLVED if why.startswith(UNSOLVED) else why.split()[0] for why in failed["failure"])
+            outcomes = Counter(
+                next((word for word in (UNSOLVED, "derailed") if word in why), "stalled") for why in failed["failure"]
+            )
             some_ran = len(failed) < len(dataset)
             raise InputError(
                 f"study {self.name}: {len(failed)} of {len(dataset)} samples failed "

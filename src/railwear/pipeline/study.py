@@ -25,6 +25,8 @@ class Output:
     label: str
     logarithmic: bool = False
     supporting: bool = False
+    searched: bool = True
+    """False for one that only serves predictions, and that neither the objective nor a constraint needs."""
     parts: tuple[str, ...] = ()
     """Columns of the dataset, if the output is the largest of them."""
 

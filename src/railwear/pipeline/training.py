@@ -113,9 +113,10 @@ class Predictor:
         write_json(self.kept, folder / "kept.json")
 
     @classmethod
-    def load(cls, study: Study) -> Self:
+    def load(cls, study: Study, searched_only: bool = True) -> Self:
         folder = study.folder / "models"
-        surrogates = {output: load_surrogate(folder / f"{output}.npz") for output in study.outputs}
+        names = [name for name, output in study.outputs.items() if output.searched or not searched_only]
+        surrogates = {name: load_surrogate(folder / f"{name}.npz") for name in names}
         return cls(study, surrogates, json.loads((folder / "kept.json").read_text()))
 
 
@@ -138,7 +139,7 @@ def train(study: Study, dataset: Dataset, kept: Kept) -> tuple[Predictor, dict[s
     training, test = dataset.split(settings.test_share)
     if len(test) < 2:
         raise InputError(f"study {study.name}: fewer than two test samples ran; raise samples or test_share")
-    chosen, scores, predictions = {}, {}, {}
+    chosen, scores, predictions, further = {}, {}, {}, {}
     features = [study.features(rows.points) for rows in (training, test)]
     for name, output in study.outputs.items():
         x, test_x = (_screened(rows, kept, name) for rows in features)
@@ -146,6 +147,7 @@ def train(study: Study, dataset: Dataset, kept: Kept) -> tuple[Predictor, dict[s
         if output.supporting:
             few = slice(MOST_CROSS_VALIDATED_ROWS)
             chosen[name] = Surrogate.fit("gaussian_process", x[few], y[few], log_target=output.logarithmic)
+            further[name] = {"simulated": test[name].tolist(), "predicted": chosen[name].predict(test_x).tolist()}
             continue
         _log.info("comparing models of %s on %d rows", name, len(training))
         selection = _select(study, x, y, output.logarithmic)
@@ -167,6 +169,7 @@ def train(study: Study, dataset: Dataset, kept: Kept) -> tuple[Predictor, dict[s
     record = {
         "surrogates": scores,
         "test_predictions": predictions,
+        "supporting_test_predictions": further,
         "further": study.further_training_results(training, test),
     }
     return Predictor(study, chosen, kept).refit(dataset.succeeded), record

@@ -8,6 +8,7 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from railwear.pipeline.dataset import Dataset
+from railwear.pipeline.laws import law_verdict
 from railwear.pipeline.stages import read_json
 from railwear.pipeline.study import Study
 from railwear.report.blocks import OPTIMISED, ORIGINAL, Block, Heading, Picture, Table, Text, grid
@@ -40,6 +41,15 @@ def blocks(study: Study, summary: dict[str, Any]) -> Iterator[Block]:
         yield _search(study)
     yield Heading("What matters most")
     yield _sobol(study, summary["sobol"])
+
+
+def other_laws(summary: dict[str, Any]) -> Iterator[Block]:
+    """For a study that compared its two designs under them."""
+    if found := summary["optimum"].get("other_laws"):
+        yield Heading("Under the other wear laws")
+        yield Text(law_verdict(found), stressed=not all(row["survives"] for row in found.values()))
+        rows = [(law, row["baseline"], row["optimum"]) for law, row in found.items()]
+        yield Table("The objective of both designs, simulated again.", ("Law", "Baseline", "Optimum"), rows)
 
 
 def plain_log_ticks(axis: Axis) -> None:

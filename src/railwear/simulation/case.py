@@ -1,30 +1,18 @@
 """A case: one vehicle on one track, as a user writes it."""
 
 from pathlib import Path
-from typing import Annotated
 
 from pydantic import Field
 
 from railwear.contact.conicity import equivalent_conicity
-from railwear.contact.settings import ContactSettings
-from railwear.dynamics.settings import Numerics
 from railwear.dynamics.setup import Run
-from railwear.files.settings import NameOrFile, Settings, read_yaml, validate
-from railwear.profiles import Profile, ProfileSource, lay_at, load_profile, load_rails
+from railwear.files.settings import NameOrFile, read_yaml, validate
+from railwear.profiles import ProfileSource, load_profile, load_rails
+from railwear.simulation.physics import Physics, Speed
+from railwear.simulation.rails import lay_on
 from railwear.simulation.safety import SafetyLimits
 from railwear.track import Track
 from railwear.vehicles import load_vehicle
-from railwear.wear.settings import WearSettings
-
-Speed = Annotated[float, Field(ge=2, le=600)]
-
-
-class Physics(Settings):
-    """The models that every simulation shares."""
-
-    contact: ContactSettings = ContactSettings()
-    wear: WearSettings = WearSettings()
-    numerics: Numerics = Numerics()
 
 
 class Case(Physics):
@@ -44,11 +32,6 @@ class Case(Physics):
 def load_case(path: Path) -> Case:
     """Read a case file."""
     return validate(Case, read_yaml(path), path, folder=path.parent)
-
-
-def lay_on(track: Track, rail: Profile) -> Profile:
-    """The rail at the track's gauge and inclination. What inclination it holds already is not added again."""
-    return lay_at(rail, track.rail_inclination, track.gauge_mm, track.gauge_depth_mm)
 
 
 def prepare_run(case: Case) -> Run:

@@ -7,7 +7,7 @@ passage's tonnage is fixed before it runs: were it set by that passage's own wea
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +72,7 @@ class Scenario:
     steps: StepSettings
     steels: tuple[Steel, Steel] = (Steel(), Steel())
     fatigue: FatigueSettings | None = None
-    cycle: Cycle = Cycle()
+    cycle: Cycle = field(default_factory=Cycle)
 
 
 class Round(NamedTuple):

@@ -1,14 +1,16 @@
 """Reading the result of a `Service`: wear after any tonnage, each rail's life, and what the passages met."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from railwear.profiles.rail_wear import RailWear
 from railwear.simulation.cracks import CENTRAL
+from railwear.simulation.limits import WearLimits
 from railwear.simulation.request import Arrays
-from railwear.simulation.service import PEAKS, Service
+from railwear.simulation.service import PEAKS
 
 ENDS = ("side wear", "vertical wear", "total wear", "fatigue")
 """What can end a life. Where grinding took most of the metal, a limit of wear is named "grinding" instead."""
@@ -25,7 +27,6 @@ class Life(NamedTuple):
 class History:
     """Nothing here is carried on at a mean rate: every figure lies between two states that were simulated."""
 
-    service: Service
     arrays: Arrays
 
     @property
@@ -33,11 +34,26 @@ class History:
         """Of each row."""
         return self.arrays["tonnes"]
 
+    @property
+    def horizon(self) -> float:
+        """The service's `tonnes`."""
+        return float(self.arrays["horizon"])
+
+    @property
+    def longest(self) -> float:
+        """The tonnes up to which a rail that had not worn out was followed."""
+        return float(self.arrays["longest"])
+
+    @cached_property
+    def limits(self) -> WearLimits:
+        total, vertical, side, _ = self.arrays["limits_mm"].tolist()
+        return WearLimits(total_mm=total, vertical_mm=vertical, side_mm=side)
+
     def limit_shares(self, side: int, growth: int = CENTRAL) -> np.ndarray:
         """By each of ENDS and by row: the share of that limit used at the worst section."""
         wear = RailWear(*(self.arrays[name][..., side] for name in RailWear._fields))
-        cracked = 1e3 * self.arrays["cracks"][:, growth, :, side] / self.service.cracks.limit_mm
-        return np.array([*self.service.limits.shares(wear), cracked]).max(axis=2)
+        cracked = 1e3 * self.arrays["cracks"][:, growth, :, side] / self.arrays["limits_mm"][3]
+        return np.array([*self.limits.shares(wear), cracked]).max(axis=2)
 
     def ends(self, side: int, growth: int = CENTRAL) -> np.ndarray:
         """For each of ENDS, the tonnes at which it is reached, or infinity."""
@@ -78,8 +94,7 @@ class History:
     def peaks(self, entry: int) -> dict[str, np.ndarray]:
         """By index, its peak in each passage of one entry of the traffic."""
         passages = self.arrays.get("passages", np.zeros((0, 2 + len(PEAKS))))
-        entries = np.array([flow.entry for flow in self.service.scenario.flows])[passages[:, 0].astype(int)]
-        return dict(zip(PEAKS, passages[entries == entry, 2:].T, strict=True))
+        return dict(zip(PEAKS, passages[passages[:, 0] == entry, 2:].T, strict=True))
 
 
 def first_reached(tonnes: np.ndarray, shares: np.ndarray) -> float:

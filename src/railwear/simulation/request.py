@@ -21,7 +21,7 @@ _PROFILE_GEOMETRY = tuple(
 )
 _READERS = ("track/routes/", "track/record.py", "track/inspection.py", "vehicles/files.py")
 _LABELS: dict[type, set[str]] = {
-    Profile: {"name", "note"},
+    Profile: {"name", "note", "head"},
     Vehicle: {"name", "note", "wheel"},
     Track: {"route"},
     WearSettings: {"calibration"},

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -39,12 +39,12 @@ class Service(Request):
 
     scenario: Scenario
     tonnes: float
-    limits: WearLimits = WearLimits()
+    limits: WearLimits = field(default_factory=WearLimits)
     longest: float = 0.0
     least_steps: int = 48
     unworn: Pair | None = None
     """From which wear counts, if the rails do not start new."""
-    cracks: CrackSettings = CrackSettings()
+    cracks: CrackSettings = field(default_factory=CrackSettings)
     upkeep: Upkeep | None = None
     all_outlines: bool = False
     """Keep every zone's outlines after every round, and not only the middle zone's after `tonnes`."""
@@ -84,7 +84,15 @@ class RailsInService:
         found = {name: np.array(rows) for name, rows in self._rows.items()}
         if not self.service.all_outlines:
             found["outlines"] = found["outlines"][-1:]
-        return found | {"edges": self.service.scenario.zones.track_edges, "simulated": np.array(self.evolution.simulated)}
+        service, limits = self.service, self.service.limits
+        stated = {
+            "edges": service.scenario.zones.track_edges,
+            "horizon": service.tonnes,
+            "longest": max(service.longest, service.tonnes),
+            "limits_mm": [limits.total_mm, limits.vertical_mm, limits.side_mm, service.cracks.limit_mm],
+            "simulated": self.evolution.simulated,
+        }
+        return found | {name: np.array(value) for name, value in stated.items()}
 
     def _run_until(self, tonnes: float, longest_round: Callable[[], float]) -> None:
         evolution, upkeep = self.evolution, self.service.upkeep
@@ -104,7 +112,9 @@ class RailsInService:
         self._grow_cracks(done, end - reached)
         for flow, tonnes, passage in done.passages:
             indices = passage.indices.summary()
-            self._rows["passages"].append(np.array([flow, tonnes, *(indices[name] for name in PEAKS)]))
+            self._rows["passages"].append(
+                np.array([self.service.scenario.flows[flow].entry, tonnes, *(indices[name] for name in PEAKS)])
+            )
         self._record()
         self._grind_all_due(end)
 

@@ -49,7 +49,7 @@ _GREASED_BELOW_M = 800
 _RUNNING_TIME, _LEAST_LENGTH = 4.0, 80.0  # s and m in each condition
 
 _GAUGES_MM = (0, 3, -1, 1.5, 0)
-_FLAT = (0,0,0,0,0)
+_FLAT = (0, 0, 0, 0, 0)
 _TILTS = (0, 0.005, 0, -0.005, 0)
 
 
@@ -142,6 +142,7 @@ def duty_runs(run: Run, duty: Sequence[Condition]) -> list[Run]:
 def _relaid(rail: Profile, track: Track, wider_mm: float, tilt: float, flat: float) -> Profile:
     from railwear.simulation.removal import remove_wear
     from railwear.wear.bins import BIN, bin_count
+
     crown = rail.arc[np.argmin(rail.z)] - 0.007
     rail = remove_wear(rail, 1e-3 * flat * np.exp(-0.5 * ((BIN * np.arange(bin_count(rail)) - crown) / 0.016) ** 2))
     return lay_rail(rail, tilt, (track.gauge_mm + wider_mm) / 1e3, track.gauge_depth_mm / 1e3)

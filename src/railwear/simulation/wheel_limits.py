@@ -58,7 +58,9 @@ def hollowness(points_mm: np.ndarray) -> float:
     return float(np.max(z - np.minimum.accumulate(z)))
 
 
-def first_limit(before: dict[str, float], after: dict[str, float], limits: dict[str, float]) -> tuple[float, str] | None:
+def first_limit(
+    before: dict[str, float], after: dict[str, float], limits: dict[str, float]
+) -> tuple[float, str] | None:
     """The share of a step of wear at which a limit is first reached, and its name; None if none is."""
     reached = [
         ((limit - before[name]) / (after[name] - before[name]), name)

@@ -1,6 +1,6 @@
 """Wheels worn by simulation, against the distance that they run."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -9,14 +9,12 @@ from pydantic import Field
 
 from railwear.contact.surfaces import wheel_surfaces
 from railwear.dynamics.setup import Rig, Run
-from railwear.errors import InputError
 from railwear.files.settings import Settings
 from railwear.profiles import Profile
 from railwear.simulation.removal import smooth_wear
 from railwear.simulation.request import Arrays, Request
-from railwear.simulation.stability import HUNTING_AMPLITUDE, residual_amplitude
 from railwear.simulation.wheel_duty import Condition, duty_runs
-from railwear.simulation.wheel_limits import WheelLimits, first_limit, is_reached, measure_wheel
+from railwear.simulation.wheel_limits import WheelLimits, first_limit, measure_wheel
 from railwear.wear.bins import BIN, on_profile
 from railwear.wear.passage import simulate_passage
 from railwear.wear.settings import WearSettings
@@ -53,7 +51,11 @@ class WheelWearing(Request):
             row = {"distance_km": distance / 1e3} | measure_wheel(replace(run, wheel=wheel), new)
             if reached := first_limit(rows[-1], row, limits):
                 share, limit = reached
-                wheel = replace(wheel, y=wheels[-1].y + share * (wheel.y - wheels[-1].y), z=wheels[-1].z + share * (wheel.z - wheels[-1].z))
+                wheel = replace(
+                    wheel,
+                    y=wheels[-1].y + share * (wheel.y - wheels[-1].y),
+                    z=wheels[-1].z + share * (wheel.z - wheels[-1].z),
+                )
                 distance_km = rows[-1]["distance_km"] + share * (row["distance_km"] - rows[-1]["distance_km"])
                 row = {"distance_km": distance_km} | measure_wheel(replace(run, wheel=wheel), new)
             wheels.append(wheel)

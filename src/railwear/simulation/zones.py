@@ -34,7 +34,9 @@ class Zones:
 
     def reversed(self) -> "Zones":
         length = self.path.length
-        return replace(self, path=self.path.reversed(), stations=length - self.stations[::-1], edges=length - self.edges[::-1])
+        return replace(
+            self, path=self.path.reversed(), stations=length - self.stations[::-1], edges=length - self.edges[::-1]
+        )
 
 
 def one_zone(track: Track) -> Zones:
@@ -58,5 +60,7 @@ def zones_over(parts: Sequence[tuple[str, float]], longest: float, start: float 
         real += [real[-1] + part for part in (kept / 3, length - kept / 3, length)]
     bounds = np.array([*(edges[:-1] or [0.0]), run[-1]])
     kinds = [kind for kind, _ in parts]
-    eased = kinds[:2] == kinds[:-3:-1] == ["straight", "transition"] and min(parts[1][1], parts[-2][1]) >= _SHORTEST_SECTION
+    eased = (
+        kinds[:2] == kinds[:-3:-1] == ["straight", "transition"] and min(parts[1][1], parts[-2][1]) >= _SHORTEST_SECTION
+    )
     return Zones(Path(np.array(run), np.array(real)), (bounds[:-1] + bounds[1:]) / 2, bounds, eased)

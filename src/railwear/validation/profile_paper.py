@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from scipy.interpolate import CubicSpline
 
 from railwear.profiles import Profile, load_profile
-from railwear.simulation.case import lay_on
+from railwear.simulation.rails import lay_on
 from railwear.validation.comparison import Check, Comparison
 from railwear.validation.runs import catalogue_run, curve, straight
 from railwear.wear.bins import on_profile

@@ -87,6 +87,12 @@ class WearSettings(Settings):
         law = LAWS[self.law]
         return self.top_scale or self.scale or law.top_scale, self.face_scale or self.scale or law.face_scale
 
+    def under(self, law: str) -> Self:
+        """With another law, whose scales stand to its own defaults as these do to this one's."""
+        (top, face), own, other = self.scales, LAWS[self.law], LAWS[law]
+        top, face = top / own.top_scale * other.top_scale, face / own.face_scale * other.face_scale
+        return self.model_copy(update={"law": law, "top_scale": top, "face_scale": face, "calibration": None})
+
     @property
     def rail_resistance_gpa(self) -> float:
         """The H of Archard's law that gives the rail's wear, which falls faster than its hardness rises."""

@@ -9,6 +9,7 @@ from railwear.pipeline.dataset import Dataset
 from railwear.report.blocks import ORIGINAL, Block, Heading, Picture, Table, Text, grid
 from railwear.report.learning import plain_log_ticks
 from railwear.report.route_wear import RAIL_COLOURS
+from railwear.simulation.history import History
 from railwear.simulation.request import Arrays
 from railwear.studies.alignment.conclusion import radius_sweep
 from railwear.studies.alignment.simulation import MARGIN_M
@@ -42,7 +43,9 @@ def blocks(study: AlignmentStudy, summary: dict[str, Any]) -> Iterator[Block]:
     if "direct_effects" in optimum:
         points = radius_sweep(study)
         samples = zip(study.describe(points)["radius_m"], map(study.sample, points), strict=True)
-        yield _worn_rails(study, {f"R {radius:.0f} m": sample.arrays for radius, sample in samples if sample.arrays})
+        yield _worn_rails(
+            study, {f"R {radius:.0f} m": sample.arrays for radius, sample in samples if not sample.failure}
+        )
         yield Table(
             "The ranking, checked: W's simulated span over each variable's range, with the others in the middle.",
             ("Output", "Variable", "Total Sobol index", "Simulated span [mm]"),
@@ -76,7 +79,12 @@ def _against_radius(data: Dataset) -> Picture:
         dots = axis.scatter(data["radius_m"], data[f"{rail}_wear_mm"], c=data["deficiency_mm"], s=14)
         stopped = data[f"{rail}_limit_used"] >= 1
         if stopped.any():
-            axis.plot(data["radius_m"][stopped], data[f"{rail}_wear_mm"][stopped], "rx", label="reached its limit")
+            axis.plot(
+                data["radius_m"][stopped],
+                data[f"{rail}_wear_mm"][stopped],
+                "rx",
+                label="renewed; summed over its rails",
+            )
             axis.legend()
         axis.set(xlabel="radius [m]", ylabel="W [mm]", title=f"{rail} rail", xscale="log", yscale="log")
         plain_log_ticks(axis.xaxis)
@@ -89,13 +97,13 @@ def _worn_rails(study: AlignmentStudy, curves: dict[str, Arrays]) -> Picture:
     figure, axes = grid(2, 2, 3.0)
     for side, rail in enumerate(RAIL_COLOURS):
         shape, along = axes[:, side]
-        new = study.simulator.runs[0].rails[side]
+        new = study.simulator.stock.laid(study.simulator.stock.track)[side]
         shape.plot(1e3 * (new.y - new.y.min()), 1e3 * new.z, color=ORIGINAL, linestyle=":", label="new")
         for label, arrays in curves.items():
-            y, z = arrays["outlines"][side]
+            y, z = arrays["outlines"][-1, 0, side]
             shape.plot(1e3 * (y - new.y.min()), 1e3 * z, label=label, linewidth=1)
-            wear = 1e3 * (arrays["side"] / 2 + arrays["vertical"])[:, side]
-            along.stairs(wear, arrays["edges"] - MARGIN_M, baseline=None)
+            wear = 1e3 * History(arrays).wear(side, study.simulator.tonnes).total
+            along.stairs(wear, arrays["edges"] - arrays["edges"][0] - MARGIN_M, baseline=None)
         shape.set(xlabel="from the gauge face [mm]", ylabel="depth [mm]", title=f"{rail} rail", aspect="equal")
         shape.invert_yaxis()
         along.set(xlabel="from the start of the curve [m]", ylabel="W [mm]", ylim=(0, None))

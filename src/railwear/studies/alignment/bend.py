@@ -23,7 +23,7 @@ class Bend:
         self.circles = _overlap(settings.circle_length_m, space.circles)
         least, most = _overlap(settings.radius_m, space.radii)
         radii = np.linspace(least, most, 2001)
-        shortest, longest = self._transitions(radii, space.rules.cant_band(radii, space.speed_km_h)[1])
+        shortest, longest = self._transitions(radii, space.cant_band(radii)[1])
         possible = radii[(shortest <= longest) & (least < most)]
         if possible.size < 2:
             raise InputError(
@@ -38,7 +38,7 @@ class Bend:
     def _transitions(self, radius: np.ndarray, cant: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The circle and one transition together are radius times deflection long."""
         turning = radius * self.deflection
-        least = self.space.rules.least_transition(cant, self.space.speed_km_h)
+        least = self.space.least_transition(cant)
         return (
             np.maximum(least, turning - self.circles[1]),
             np.minimum(self.space.ranges.max_transition_m, turning - self.circles[0]),
@@ -47,7 +47,7 @@ class Bend:
     def geometry(self, candidates: np.ndarray) -> Geometry:
         curvature, transition, cant = candidates.T
         radius = 1 / between(1 / self.radii[1], 1 / self.radii[0], curvature)
-        cant = between(*self.space.rules.cant_band(radius, self.space.speed_km_h), cant)
+        cant = between(*self.space.cant_band(radius), cant)
         transition = between(*self._transitions(radius, cant), transition)
         gradient = np.full(len(candidates), float(self.settings.gradient_permille))
         return Geometry(radius, radius * self.deflection - transition, transition, cant, gradient, gradient)

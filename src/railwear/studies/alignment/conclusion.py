@@ -1,11 +1,13 @@
 """Direct simulations that close an alignment study: the two layouts, and a check of the Sobol ranking."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from railwear.files.tables import write_table
+from railwear.pipeline.laws import under_other_laws
 from railwear.pipeline.verification import Verification, after_verification
 from railwear.studies.alignment.study import WEAR_OUTPUTS, AlignmentStudy
 
@@ -29,10 +31,20 @@ def conclude(study: AlignmentStudy, verification: Verification, exports: Path) -
     shown = table.reindex(columns=[*columns, "deficiency_mm", "straights_m", "between_end_points_m", *WEAR_OUTPUTS])
     layouts = shown.astype(object).where(shown.notna(), None).to_dict("records")
     found: dict[str, Any] = {"layouts": dict(zip(("baseline", "optimum"), layouts, strict=True))}
+    if verification.optimum is not verification.baseline:
+        found["other_laws"] = under_other_laws(study, partial(_objectives, candidates))
     if study.settings.check_ranking:
         study.simulated_table(radius_sweep(study))
         found["direct_effects"] = _direct_effects(study)
     return found
+
+
+def _objectives(candidates: np.ndarray, study: AlignmentStudy) -> tuple[float, float] | None:
+    rows = study.simulated_table(study.to_designs(candidates))
+    if len(rows.failed):
+        return None
+    baseline, optimum = study.objective(candidates, {name: rows[name] for name in study.outputs}).tolist()
+    return baseline, optimum
 
 
 def _direct_effects(study: AlignmentStudy) -> dict[str, dict[str, float | None]]:
@@ -40,7 +52,6 @@ def _direct_effects(study: AlignmentStudy) -> dict[str, dict[str, float | None]]
     count = len(study.variables)
     points = np.full((count, 3, count), 0.5)
     points[np.arange(count), :, np.arange(count)] = 0, 0.5, 1
-    study.sample(points[0, 1])  # shared by all variables, so not to be simulated side by side
     table = study.simulated_table(points.reshape(-1, count)).table.reindex(columns=list(WEAR_OUTPUTS))
     return {
         name: {

@@ -1,14 +1,18 @@
-"""A curve's figures from the wear of its zones."""
-
-from typing import Any
+"""A curve's figures from the history of its zones. The curve turns right, so the left rail is the outer one."""
 
 import numpy as np
 
-from railwear.profiles.rail_wear import RailWear
-from railwear.simulation.limits import WearLimits
-from railwear.simulation.request import Arrays
+from railwear.simulation.cracks import CENTRAL
+from railwear.simulation.history import ENDS, History
+from railwear.studies.alignment.simulation import MARGIN_M
 
 RAILS = ("inner", "outer")
+SIDE = {"outer": 0, "inner": 1}
+WEAR_ENDS = tuple(end.replace(" ", "_") for end in ENDS[:-1])
+CRACK_ENDS = ("slow_cracks", "cracks", "fast_cracks")
+"""In the order of the cracks' GROWTH_FACTORS."""
+AT_HORIZON = ("side_mm", "vertical_mm", "area_mm2", "deepest_mm", "crack_mm")
+
 _ZONES = 9  # of a sampled curve: three to each transition and to the circle
 _LEAST = 1e-6  # keeps the logarithm of an untouched measuring point finite
 
@@ -18,36 +22,64 @@ def zone_columns(rail: str) -> tuple[str, ...]:
     return tuple(f"{rail}_zone_{number}_wear_mm" for number in range(1, _ZONES + 1))
 
 
-def zone_measures(arrays: Arrays) -> dict[str, float]:
-    """W in the zones of a right-hand curve between two straights. Where it has fewer, some are repeated."""
-    total = np.maximum(1e3 * RailWear(*(arrays[name][1:-1] for name in RailWear._fields)).total, _LEAST)
-    zones = total[np.linspace(0, len(total) - 1, _ZONES).round().astype(int)]
-    return dict(zip([*zone_columns("outer"), *zone_columns("inner")], zones.T.ravel().tolist(), strict=True))
-
-
-def curve_measures(
-    arrays: Arrays, limits: WearLimits, tonnes: float, start_m: float, end_m: float, turn: str = "right"
-) -> dict[str, float]:
-    """The wear of the curve between two stations of a simulated stretch, in the units that the names carry."""
-    edges = arrays["edges"]
-    lengths = np.maximum(np.diff(np.clip(edges, start_m, end_m)), 0)
-    inside = lengths / np.diff(edges) > min(0.5, 0.99 * np.max(lengths / np.diff(edges)))
-    middle = np.searchsorted(edges, (start_m + end_m) / 2) - 1
-    measures: dict[str, Any] = {}
-    for rail, side in zip(RAILS, (1, 0) if turn == "right" else (0, 1), strict=True):
-        wear = RailWear(*(arrays[name][:, side] for name in RailWear._fields))
-        worst = np.argmax(np.where(inside, wear.total, -np.inf))
-        used = max(limits.used(wear)[inside].max(), _LEAST)
+def design_measures(history: History) -> dict[str, float]:
+    """What compares designs after the timetable's tonnage. A rail that wears out before then is renewed."""
+    edges, measures = history.arrays["edges"], {}
+    lengths, area = np.diff(edges), 0.0
+    for rail in RAILS:
+        wear = history.wear_with_renewals(SIDE[rail], history.horizon)
+        total = np.maximum(1e3 * wear.total, _LEAST)
+        zones = total[np.linspace(0, total.size - 1, _ZONES).round().astype(int)]  # of fewer, some are repeated
+        worst = total.argmax()
         measures |= {
-            f"{rail}_wear_mm": max(1e3 * wear.total[worst], _LEAST),
-            f"{rail}_side_mm": 1e3 * wear.side[worst],
-            f"{rail}_vertical_mm": 1e3 * wear.vertical[worst],
-            f"{rail}_area_mm2": 1e6 * wear.area[worst],
-            f"{rail}_worst_at_m": (edges[worst] + edges[worst + 1]) / 2 - start_m,
-            f"{rail}_mid_wear_mm": 1e3 * wear.total[middle],
-            f"{rail}_mean_wear_mm": 1e3 * np.average(wear.total, weights=lengths),
-            f"{rail}_limit_used": used,
-            f"{rail}_limit_at_mt": tonnes / used / 1e6 if used >= 1 else np.nan,
+            f"{rail}_wear_mm": total[worst],
+            f"{rail}_worst_at_m": edges[worst : worst + 2].mean() - edges[0] - MARGIN_M,
+            f"{rail}_mid_wear_mm": total[total.size // 2],
+            f"{rail}_mean_wear_mm": np.average(total, weights=lengths),
+            f"{rail}_limit_used": max(history.limits.used(wear).max(), _LEAST),
+            **dict(zip(zone_columns(rail), zones, strict=True)),
         }
-    measures["mean_area_mm2"] = 1e6 * np.average(arrays["area"].sum(axis=1), weights=lengths)
-    return {name: float(value) for name, value in measures.items()}
+        area += 1e6 * np.average(wear.area, weights=lengths)
+    return {name: float(value) for name, value in measures.items()} | {"mean_area_mm2": float(area)}
+
+
+def worst_section(history: History, side: int, tonnes: float) -> dict[str, float]:
+    """One rail's wear where W is greatest, and its deepest wear and crack anywhere. They stop when it is worn out."""
+    wear = history.wear(side, tonnes)
+    worst = wear.total.argmax()
+    found = {
+        "wear_mm": 1e3 * wear.total[worst],
+        "side_mm": 1e3 * wear.side[worst],
+        "vertical_mm": 1e3 * wear.vertical[worst],
+        "area_mm2": 1e6 * wear.area[worst],
+        "deepest_mm": 1e3 * history.at("deepest", side, tonnes).max(),
+        "crack_mm": 1e3 * history.crack(side, min(tonnes, history.worn_out(side))),
+    }
+    return {name: max(float(value), 0.0) for name, value in found.items()}
+
+
+def paces(history: History, side: int) -> dict[str, float]:
+    """For each thing that can end a rail's life: the lives that it uses up in the longest service.
+
+    From 1 on, that is the service over the simulated life. Below 1 it is the share of the limit that was used, which
+    ranks rails that outlast the simulation and keeps the measure continuous; no life is ever taken from it.
+    """
+    followed = min(history.worn_out(side), history.longest)
+
+    def pace(end: int, growth: int = CENTRAL) -> float:
+        reached = history.ends(side, growth)[end]
+        share = np.interp(followed, history.tonnes, history.limit_shares(side, growth)[end])
+        return float(history.longest / max(reached, 1.0) if reached <= followed else share * history.longest / followed)
+
+    by_wear = {name: pace(end) for end, name in enumerate(WEAR_ENDS)}
+    return by_wear | {name: pace(-1, growth) for growth, name in enumerate(CRACK_ENDS)}
+
+
+def curve_measures(history: History) -> dict[str, float]:
+    """`worst_section` after the timetable's tonnage and `paces`, for both rails."""
+    found = {}
+    for rail in RAILS:
+        at_horizon = worst_section(history, SIDE[rail], history.horizon)
+        found |= {f"{rail}_{name}": value for name, value in at_horizon.items()}
+        found |= {f"{rail}_{name}_pace": value for name, value in paces(history, SIDE[rail]).items()}
+    return found

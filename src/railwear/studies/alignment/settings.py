@@ -2,40 +2,25 @@
 
 from typing import Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, model_validator
 
-from railwear.contact.settings import ContactSettings, Lubrication
+from railwear.contact.settings import ContactSettings
+from railwear.dynamics.settings import Numerics
 from railwear.files.settings import Inclination, Settings
 from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
-from railwear.simulation.case import Physics, Speed
+from railwear.simulation.cracks import CrackSettings
 from railwear.simulation.evolution import StepSettings
 from railwear.simulation.limits import WearLimits
-from railwear.simulation.traffic import Traffic
+from railwear.simulation.operation import Operation, Timetable
+from railwear.simulation.physics import FieldPhysics, Speed
+from railwear.simulation.safety import SafetyLimits
+from railwear.simulation.upkeep import PreventiveGrinding
 from railwear.studies.alignment.geometry import DesignRules, Range, Ranges
 from railwear.surrogates.settings import SurrogateSettings
 from railwear.track import Irregularity
 from railwear.track.support import SupportChoice
-
-
-class FieldPhysics(Physics):
-    """The models, with the friction of dry track in the open."""
-
-    contact: ContactSettings = ContactSettings(friction=0.35)
-
-    @field_validator("contact", mode="before")
-    @classmethod
-    def _keep_friction(cls, value: object) -> object:
-        """Choosing another contact model, say, must not change the friction."""
-        return {"friction": 0.35} | value if isinstance(value, dict) else value
-
-
-class Timetable(Settings):
-    """The tonnage is these times the mass of a car."""
-
-    trains_per_day: float = Field(40, gt=0, le=2000)
-    cars_per_train: float = Field(6, ge=1, le=500)
-    years: float = Field(10, gt=0, le=100)
+from railwear.wear.fatigue import FatigueSettings
 
 
 class PermanentWay(Settings):
@@ -48,26 +33,42 @@ class PermanentWay(Settings):
     vertical_radius_m: float = Field(3000, ge=100, le=50_000, description="GB 50157 at difficult sites.")
 
 
-class RailLubrication(Settings):
-    outer: Lubrication = Lubrication()
-    inner: Lubrication = Lubrication()
+class CurveSimulation(Operation, FieldPhysics):
+    """Years of traffic over any curve of a line. With no traffic and no trains, a metro's Type A cars run."""
 
-
-class AlignmentSimulation(FieldPhysics):
-    """Years of traffic over one curve."""
-
-    rail: ProfileSource = "CHN60"
-    speed_km_h: Speed = 60
-    traffic: list[Traffic] = Field([Traffic(vehicle="metro_a")], min_length=1, max_length=50)
+    contact: ContactSettings = FieldPhysics().contact
+    numerics: Numerics = FieldPhysics().numerics
+    rail: ProfileSource = Field("CHN60", description="As new.")
+    speed_km_h: Speed = Field(60, description="Of vehicles that have none of their own, on curves that have none.")
     timetable: Timetable = Timetable()
     track: PermanentWay = PermanentWay()
-    lubrication: RailLubrication = RailLubrication()
+    grinding: PreventiveGrinding | None = Field(None, description="Unset, the rails are never ground.")
     limits: WearLimits = WearLimits()
-    steps: StepSettings = StepSettings()
-    least_steps: int = Field(48, ge=1, le=10_000, description="However slow the wear.")
-    longest_circle_m: float = Field(90, ge=30, description="A longer circle is abridged to this.")
-    ranges: Ranges = Ranges()
+    fatigue: FatigueSettings = FatigueSettings()
+    cracks: CrackSettings = CrackSettings()
+    safety: SafetyLimits = SafetyLimits()
     rules: DesignRules = DesignRules()
+    steps: StepSettings = StepSettings()
+    least_steps: int = Field(
+        48, ge=1, le=10_000, description="Passages in the timetable's years, however slow the wear."
+    )
+    longest_circle_m: float = Field(60, ge=30, description="A longer circle is abridged to this.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _metro_by_default(cls, value: object) -> object:
+        if isinstance(value, dict) and "traffic" not in value and not value.get("trains"):
+            return value | {"traffic": [{"vehicle": "metro_a"}]}
+        return value
+
+
+class AlignmentSimulation(CurveSimulation):
+    """Years of traffic over the sampled curves."""
+
+    ranges: Ranges = Ranges()
+    whole_life: bool = Field(
+        True, description="Follow each sample to its limits, so that railwear predict can use the surrogates."
+    )
 
 
 class AlignmentObjective(Settings):

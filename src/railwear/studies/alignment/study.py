@@ -6,59 +6,65 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from railwear.errors import InputError
-from railwear.files.fingerprint import content_hash, source_hash
+from railwear.pipeline.plan import simulation_key
 from railwear.pipeline.simulated import SimulatedStudy
 from railwear.pipeline.study import Output, Values
-from railwear.simulation.case import notes
+from railwear.simulation.history import History
 from railwear.simulation.request import Arrays, Request
 from railwear.studies.alignment.bend import Bend
-from railwear.studies.alignment.geometry import VARIABLES, CurveSpace, equilibrium_cant
-from railwear.studies.alignment.measures import RAILS, curve_measures, zone_columns, zone_measures
+from railwear.studies.alignment.danger import danger_shares
+from railwear.studies.alignment.geometry import VARIABLES, CurveSpace
+from railwear.studies.alignment.measures import (
+    AT_HORIZON,
+    CRACK_ENDS,
+    RAILS,
+    WEAR_ENDS,
+    curve_measures,
+    design_measures,
+    zone_columns,
+)
 from railwear.studies.alignment.settings import AlignmentSettings
-from railwear.studies.alignment.simulation import MARGIN_M, WearSimulator, curve_stretch
+from railwear.studies.alignment.simulation import CurveSimulator, Stretch
 from railwear.surrogates.metrics import score
+from railwear.track import equilibrium_cant_mm
+from railwear.wear.steels import STEEL_DENSITY
 
 if TYPE_CHECKING:
     from railwear.pipeline.dataset import Dataset
 
 WEAR_OUTPUTS = tuple(f"{rail}_wear_mm" for rail in RAILS)
-_KG_PER_MM2_M = 7850e-6
-_STRAIGHT_M = 90.0
+PACES = tuple(f"{rail}_{end}_pace" for rail in RAILS for end in (*WEAR_ENDS, *CRACK_ENDS))
+FOR_PREDICTION = (
+    *(f"{rail}_{name}" for rail in RAILS for name in AT_HORIZON),
+    *PACES,
+    "safety_share",
+    "pressure_share",
+)
+"""The further outputs that railwear predict needs, of a study that follows whole lives."""
+_FLOOR = 0.01  # of those outputs, in their units: keeps their logarithms finite, and their noise near 0 out of the fit
 
 
 class AlignmentStudy(SimulatedStudy[AlignmentSettings]):
-    def __init__(
-        self, name: str, settings: AlignmentSettings, results: Path, threads: int = 1, designing: bool = True
-    ) -> None:
-        """Without `designing` it only simulates and predicts, and the objective need not suit the ranges."""
+    def __init__(self, name: str, settings: AlignmentSettings, results: Path, threads: int = 1) -> None:
         super().__init__(name, settings, results, threads)
-        self.simulator = WearSimulator(settings.simulation, self.cache)
+        simulation = settings.simulation
+        self.simulator = CurveSimulator(simulation, self.cache)
+        self.space = CurveSpace(simulation.ranges, simulation.rules, simulation.speed_km_h, simulation.track.gauge_mm)
         self.variables = list(VARIABLES)
-        if designing:
-            self.bend = Bend(self.space, settings.objective)
-        supporting = [*(f"{rail}_limit_used" for rail in RAILS), "mean_area_mm2"]
         self.outputs = {
             f"{rail}_wear_mm": Output(f"{rail} rail W [mm]", logarithmic=True, parts=zone_columns(rail))
             for rail in RAILS
-        } | {name: Output(name, logarithmic=True, supporting=True) for name in supporting}
-
-    @cached_property
-    def space(self) -> CurveSpace:
-        simulation = self.settings.simulation
-        return CurveSpace(simulation.ranges, simulation.rules, simulation.speed_km_h)
-
-    @property
-    def surrogate_key(self) -> str:
-        """Changes when stored surrogates no longer apply: with the simulation, their features or their outputs."""
-        code = source_hash("studies/alignment/study.py", "studies/alignment/measures.py")
-        return content_hash([code])
+        } | {"mean_area_mm2": Output("mean_area_mm2", logarithmic=True, supporting=True)}
+        if simulation.whole_life:
+            self.outputs |= {name: Output(name, True, supporting=True, searched=False) for name in FOR_PREDICTION}
+        self.bend = Bend(self.space, settings.objective)
 
     def describe(self, points: np.ndarray) -> dict[str, np.ndarray]:
         curves = self.space.geometry(points)
         return curves._asdict() | {
             "gradient_change_permille": curves.gradient_change_permille,
-            "deficiency_mm": equilibrium_cant(curves.radius_m, self.space.speed_km_h) - curves.cant_mm,
+            "deficiency_mm": equilibrium_cant_mm(curves.radius_m, self.space.speed_km_h, self.space.gauge_mm)
+            - curves.cant_mm,
         }
 
     def features(self, points: np.ndarray) -> np.ndarray:
@@ -74,15 +80,18 @@ class AlignmentStudy(SimulatedStudy[AlignmentSettings]):
         gradients = curves.entry_gradient_permille, first, last, curves.exit_gradient_permille
         return np.column_stack([*logs, circle, deficiency, *gradients, np.maximum(np.abs(first), np.abs(last))])
 
-    def request(self, point: np.ndarray, **variant: Any) -> Request:
-        """A `variant` is another stretch of track, in place of the point's curve."""
-        stretch = variant or curve_stretch(self.space.geometry(point), self.settings.simulation.track.vertical_radius_m)
-        return self.simulator.request(**stretch)
+    def request(self, point: np.ndarray) -> Request:
+        simulation = self.settings.simulation
+        stretch = Stretch.of_design(self.space.geometry(point), simulation.track.vertical_radius_m)
+        return self.simulator.request(stretch, simulation.whole_life)
 
     def measure(self, arrays: Arrays) -> dict[str, float]:
-        end = arrays["edges"][-1] - MARGIN_M
-        measures = curve_measures(arrays, self.settings.simulation.limits, self.simulator.tonnes, MARGIN_M, end)
-        return measures | zone_measures(arrays) | {"steps": float(arrays["steps"])}
+        history = History(arrays)
+        found = curve_measures(history) | danger_shares(history, self.simulator)
+        kept = [name for name in FOR_PREDICTION if self.settings.simulation.whole_life or name not in PACES]
+        floors = {name: _FLOOR * (name in self.outputs) for name in kept}
+        measures = {name: max(found[name], floor) for name, floor in floors.items()}
+        return design_measures(history) | measures | {"steps": float(len(arrays["passages"]))}
 
     def further_training_results(self, training: "Dataset", test: "Dataset") -> dict[str, Any]:
         """The plain fit W = a + b / R, which any model has to beat, and what the models were trained for."""
@@ -91,7 +100,7 @@ class AlignmentStudy(SimulatedStudy[AlignmentSettings]):
             b, a = np.polyfit(1 / training["radius_m"], training[name], 1)
             scores = vars(score(test[name], a + b / test["radius_m"]))
             fits[name] = {"a_mm": a, "b_mm_m": b} | {f"test_{key}": value for key, value in scores.items()}
-        return {"one_over_radius": fits, "surrogate_key": self.surrogate_key}
+        return {"one_over_radius": fits, "surrogate_key": simulation_key(self.settings)}
 
     @property
     def search_dimensions(self) -> int:
@@ -108,19 +117,15 @@ class AlignmentStudy(SimulatedStudy[AlignmentSettings]):
     @cached_property
     def straight_area_mm2(self) -> float:
         """Lost by both rails of straight track on the bend's gradient."""
-        section = {"kind": "straight", "length_m": _STRAIGHT_M}
-        section["gradient_permille"] = self.settings.objective.gradient_permille
-        sample = self.sample(np.zeros(0), sections=[section], parts=[("straight", _STRAIGHT_M)])
-        if sample.failure:
-            raise InputError(f"on straight track the traffic {sample.failure}; check the vehicles, speed and track")
-        return 1e6 * float(sample.arrays["area"].sum())
+        request = self.simulator.request(Stretch.of_straight(self.settings.objective.gradient_permille), False)
+        return design_measures(History(self.cache.needed(request, "on straight track")))["mean_area_mm2"]
 
     def objective(self, candidates: np.ndarray, values: Values) -> np.ndarray:
         """In mm or in kg."""
         if self.settings.objective.measure == "worst_wear":
             return np.maximum(*(values[name] for name in WEAR_OUTPUTS))
         curved, straight = self.bend.lengths(candidates)
-        return _KG_PER_MM2_M * (curved * values["mean_area_mm2"] + straight * self.straight_area_mm2)
+        return 1e-6 * STEEL_DENSITY * (curved * values["mean_area_mm2"] + straight * self.straight_area_mm2)
 
     def headline(self, summary: dict[str, Any]) -> dict[str, Any]:
         for name, fit in summary["one_over_radius"].items():
@@ -128,7 +133,5 @@ class AlignmentStudy(SimulatedStudy[AlignmentSettings]):
         return {"tonnage_mt": self.simulator.tonnes / 1e6}
 
     def notes(self) -> list[str]:
-        recalled = (
-            "The default design rules, wear limits and wear chart are recalled, not checked against their sources."
-        )
-        return [self.settings.simulation.wear.note, recalled, *notes(*self.simulator.runs)]
+        recalled = "The default design rules, wear limits, wear chart and fatigue law are recalled, not checked against their sources."
+        return [self.settings.simulation.wear.note, recalled, *self.simulator.stock.notes()]

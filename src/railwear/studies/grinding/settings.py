@@ -8,15 +8,14 @@ from railwear.contact.settings import Lubrication
 from railwear.files.settings import Settings
 from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
-from railwear.simulation.case import Speed
 from railwear.simulation.cracks import CrackSettings
 from railwear.simulation.evolution import StepSettings
 from railwear.simulation.grinding import GrindingZone
 from railwear.simulation.limits import WearLimits
+from railwear.simulation.physics import FieldPhysics, Speed
 from railwear.simulation.safety import SafetyLimits
 from railwear.simulation.traffic import Traffic
 from railwear.studies.alignment.geometry import Range
-from railwear.studies.alignment.settings import FieldPhysics
 from railwear.track import Track
 from railwear.wear.fatigue import FatigueSettings
 

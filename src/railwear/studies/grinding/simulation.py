@@ -14,10 +14,11 @@ from railwear.pipeline.fleet import with_worn_wheels
 from railwear.profiles import Profile, load_profile
 from railwear.profiles.profile import Side
 from railwear.profiles.rail_wear import measure_wear
-from railwear.simulation.case import conicity_of, lay_on
+from railwear.simulation.case import conicity_of
 from railwear.simulation.evolution import Evolution
 from railwear.simulation.grinding import Template
 from railwear.simulation.life import Life, Pair, Regime
+from railwear.simulation.rails import lay_on
 from railwear.simulation.request import Arrays
 from railwear.simulation.stability import decay
 from railwear.simulation.traffic import by_tonnage, traffic_runs

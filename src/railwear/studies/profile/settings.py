@@ -7,7 +7,7 @@ from pydantic import Field, PositiveFloat
 from railwear.files.settings import Settings
 from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
-from railwear.simulation.case import Physics, Speed
+from railwear.simulation.physics import Physics, Speed
 from railwear.simulation.safety import SafetyLimits
 from railwear.simulation.traffic import Traffic
 from railwear.studies.profile.crown import CrownSettings

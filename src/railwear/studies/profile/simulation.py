@@ -9,7 +9,8 @@ from railwear.dynamics.setup import Run
 from railwear.pipeline.cache import Cache
 from railwear.pipeline.fleet import with_worn_wheels
 from railwear.profiles import load_profile
-from railwear.simulation.case import conicity_of, lay_on
+from railwear.simulation.case import conicity_of
+from railwear.simulation.rails import lay_on
 from railwear.simulation.request import Arrays, Request
 from railwear.simulation.stability import decay
 from railwear.simulation.traffic import traffic_runs

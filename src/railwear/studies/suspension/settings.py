@@ -8,7 +8,7 @@ from railwear.files.settings import NameOrFile, Settings
 from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
 from railwear.search.settings import SearchSettings
-from railwear.simulation.case import Physics, Speed
+from railwear.simulation.physics import Physics, Speed
 from railwear.surrogates.settings import SurrogateSettings
 from railwear.track import Irregularity, Track
 from railwear.vehicles.schema import Point

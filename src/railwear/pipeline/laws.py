@@ -1,0 +1,31 @@
+"""Whether a comparison of two designs depends on the wear law."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from railwear.pipeline.simulated import SimulatedStudy
+from railwear.wear.settings import LAWS
+
+T = TypeVar("T", bound=SimulatedStudy)
+
+
+def under_other_laws(study: T, compare: Callable[[T], tuple[float, float] | None]) -> dict[str, dict[str, Any]]:
+    """By each other law: the `baseline`, the `optimum`, and whether the optimum is still the lower (`survives`).
+
+    `compare` simulates both designs in the study that it is given. It returns None if either fails.
+    """
+    simulation, found = study.settings.simulation, {}
+    for law in LAWS.keys() - {simulation.wear.law}:
+        changed = simulation.model_copy(update={"wear": simulation.wear.under(law)})
+        settings = study.settings.model_copy(update={"simulation": changed})
+        pair = compare(type(study)(study.name, settings, study.results, study.threads))
+        baseline, optimum = pair or (None, None)
+        found[law] = {"baseline": baseline, "optimum": optimum, "survives": bool(pair and pair[1] < pair[0])}
+    return dict(sorted(found.items()))
+
+
+def law_verdict(found: dict[str, dict[str, Any]]) -> str:
+    """A sentence on the result of `under_other_laws`."""
+    if overturning := [law for law, row in found.items() if not row["survives"]]:
+        return f"The ranking does not survive the wear law {' or '.join(overturning)}."
+    return f"The ranking survives the other wear laws ({', '.join(found)})."
