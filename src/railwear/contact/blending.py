@@ -1,5 +1,6 @@
 """Rails that vary along the track: each wheel meets a blend of the cross-sections behind and ahead of it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from railwear.contact.surfaces import ScanGrid, fill_rails
 from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import WIDTH, load, store
 from railwear.kernels.layout import aligned_zeros
+from railwear.profiles import Profile
 
 _STEPS_PER_REFRESH = 16  # only the height near the wheel changes fast enough to be blended at every step
 
@@ -20,6 +22,13 @@ class RailSections(NamedTuple):
     stations: np.ndarray
     inward: np.ndarray
     arc: np.ndarray
+
+    @classmethod
+    def of(cls, stations: np.ndarray, rails: Sequence[tuple[Profile, Profile]], scan_step: float) -> "RailSections":
+        """From a laid left and right rail for each station."""
+        grid = ScanGrid.over([rail for pair in rails for rail in pair], scan_step)
+        inward, arc = np.array([[grid.scan(rail) for rail in pair] for pair in rails]).transpose(2, 0, 1, 3)
+        return cls(grid, stations, inward, arc)
 
     def reversed(self, length: float) -> "RailSections":
         """As a vehicle meets them from the other end of a run of this `length` [m]."""

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from railwear.contact.blending import RailSections
 from railwear.contact.settings import Lubrication
 from railwear.dynamics.setup import Run
 from railwear.profiles import Profile, lay_rail
+from railwear.simulation.removal import WearingRails
 from railwear.track import Irregularity, Section, Track, equilibrium_cant_mm, rail_spacing_m, sample_alignment
 
 
@@ -133,16 +135,22 @@ def duty_runs(run: Run, duty: Sequence[Condition]) -> list[Run]:
                 track=run.track.model_copy(update={"sections": [section]}),
                 speed=speed,
                 lubrication=(Lubrication(kind="grease" if greased else "dry"), Lubrication()),
-                varying_rails=(np.linspace(0, length, len(rails)), rails),
+                varying_rails=RailSections.of(
+                    np.linspace(0, length, len(rails)), rails, 1e-3 * run.contact.scan_step_mm
+                ),
             )
         )
     return runs
 
 
 def _relaid(rail: Profile, track: Track, wider_mm: float, tilt: float, flat: float) -> Profile:
-    from railwear.simulation.removal import remove_wear
-    from railwear.wear.bins import BIN, bin_count
-
-    crown = rail.arc[np.argmin(rail.z)] - 0.007
-    rail = remove_wear(rail, 1e-3 * flat * np.exp(-0.5 * ((BIN * np.arange(bin_count(rail)) - crown) / 0.016) ** 2))
+    worn = WearingRails((rail, rail), np.zeros(1), 0.16e-3)
+    y, z = worn.grid.outline(worn.inward)
+    crown = y[0, 0, z[0, 0].argmin()] - 0.007
+    worn.remove(
+        1e-3
+        * flat
+        * np.exp(-0.5 * ((worn.sections.arc - np.interp(crown, y[0, 0], worn.sections.arc[0, 0])) / 0.016) ** 2)
+    )
+    rail = worn.profile(0, 0)
     return lay_rail(rail, tilt, (track.gauge_mm + wider_mm) / 1e3, track.gauge_depth_mm / 1e3)
