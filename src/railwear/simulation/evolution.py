@@ -28,6 +28,7 @@ _FIRST_SHARE = 0.08  # of the deepest step, on a new shape: it wears in a narrow
 _WORN_IN = 2.5e-3  # m of wear from which steps have their full depth
 _LONGEST_SHARE = 1.5  # of a step: a flow that is expected to wear more in a round takes further passages
 _SURPRISE = 3.0  # of a step: a passage that wears more is cut short, and another follows
+_TRIES = 3  # stretches of irregularity: one passage that cannot be solved need not end the evolution
 _SAMPLE_SPACING = 0.2  # m; enough for the safety indices, and wear does not depend on the samples
 _SHORT_SETTLING_TIME, _SHORTEST_SETTLING = 0.75, 12.0  # s and m
 
@@ -175,17 +176,20 @@ class Evolution:
         if flow.reverse:
             zones, sections = zones.reversed(), sections.reversed(zones.path.length)
         run = replace(self._runs[number], varying_rails=sections)
-        if self._stretches:
-            run = replace(run, irregularity=self._stretches.take(self._passages_by_entry[flow.entry], flow.entry))
-        self._passages_by_entry[flow.entry] += 1
-        try:
-            return simulate_passage(
-                run, scenario.wear, edges=list(zones.edges), rig=self._rigs[number], fatigue=scenario.fatigue
-            )
-        except RunFailed as failure:
-            station = float(np.interp(failure.distance, zones.path.run, zones.path.track))
-            detail = f"{failure.detail}, at {3.6 * run.speed:.0f} km/h on rails worn by {self.tonnes / 1e6:.3g} Mt"
-            raise RunFailed(failure.outcome, station, self.simulated, detail, failure.vehicle) from None
+        for _ in range(_TRIES if self._stretches else 1):
+            if self._stretches:
+                run = replace(run, irregularity=self._stretches.take(self._passages_by_entry[flow.entry], flow.entry))
+            self._passages_by_entry[flow.entry] += 1
+            try:
+                return simulate_passage(
+                    run, scenario.wear, edges=list(zones.edges), rig=self._rigs[number], fatigue=scenario.fatigue
+                )
+            except RunFailed as error:
+                if (failure := error).physical:
+                    break
+        station = float(np.interp(failure.distance, zones.path.run, zones.path.track))
+        detail = f"{failure.detail}, at {3.6 * run.speed:.0f} km/h on rails worn by {self.tonnes / 1e6:.3g} Mt"
+        raise RunFailed(failure.outcome, station, self.simulated, detail, failure.vehicle)
 
 
 def _prepared(run: Run, zones: Zones) -> Run:
