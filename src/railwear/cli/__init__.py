@@ -1,5 +1,6 @@
 """The railwear command. Each command imports what it needs when it runs, so that help is instant."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -17,6 +18,7 @@ from railwear.cli.simulate import simulate
 from railwear.cli.vehicle import vehicle
 from railwear.collector import collect_less
 from railwear.errors import InputError
+from railwear.files.text import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(init)
@@ -49,10 +51,12 @@ def main() -> None:
     # The matrices are small, so further BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_less()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal's encoding may lack the letters of a name
     try:
         app()
     except InputError as error:
-        typer.echo(f"error: {error}", err=True)
+        typer.echo("\n".join(map(printable, f"error: {error}".split("\n"))), err=True)
         sys.exit(2)
     except OSError as error:
         typer.echo(

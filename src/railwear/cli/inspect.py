@@ -2,14 +2,19 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from railwear.cli.options import ColumnOption
 from railwear.errors import InputError
 from railwear.files.text import printable
 
+_CHANCE_HEADINGS = 1  # a table of any kind may share this many with another
+_MOST_ROWS = 1000
+_WIDEST = 10_000
 _Found = tuple[dict[str, Any], Callable[[Path], None]]
 """What a file holds, and a function that draws it."""
 
@@ -22,44 +27,55 @@ def inspect(
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A profile's setting, such as units=mm.")
     ] = None,
+    columns: ColumnOption = None,
 ) -> None:
     """Show what is read from a file, and what is assumed.
 
     Example: railwear inspect config/route_template.csv --picture route.png
     """
-    if name and settings:
-        raise InputError("--name is for a route and --set for a profile; give one of them")
-    found, draw = _route(file, name) if name else _profile(file, settings) if settings else _read(file)
+    if settings and (name or columns):
+        raise InputError("--set is for a profile, and --name and --column for a route or a record; give one of them")
+    columns = columns or []
+    found, draw = (
+        _route(file, columns, name) if name else _profile(file, settings) if settings else _read(file, columns)
+    )
     if picture:
         draw(picture)
-    typer.echo(json.dumps(found, indent=2) if as_json else "\n".join(map(printable, _lines(found))))
+    typer.echo(json.dumps(found, indent=2) if as_json else "\n".join(_lines(found)))
 
 
-def _read(file: Path) -> _Found:
-    """Any kind may come as a table, so each reader has its turn. The first that knows the table explains a fault."""
+def _read(file: Path, columns: Sequence[str]) -> _Found:
+    """Any kind may come as a table, so each reader has its turn. The one that knows most of it explains a fault."""
     from railwear.files.tables import NoHeaderError
+    from railwear.files.unread_formats import OPENING_BYTES, refuse_unread_format
     from railwear.profiles import is_profile_file
     from railwear.profiles.recognition import NotAProfileError
 
-    if is_profile_file(file):
+    if file.is_file():
+        with file.open("rb") as opened:
+            refuse_unread_format(opened.read(OPENING_BYTES), file)
+    if not columns and is_profile_file(file):
         return _profile(file)
     faults = []
-    for read in (_route, _record, _profile):
+    readers = [partial(_route, file, columns), partial(_record, file, columns)]
+    for read in readers if columns else [*readers, partial(_profile, file)]:
         try:
-            return read(file)
+            return read()
         except InputError as error:
-            if file.suffix.lower() in (".xml", ".landxml", ".ifc") and not isinstance(error, NoHeaderError):
+            if file.suffix.lower() in (".xml", ".landxml", ".railml", ".ifc") and not isinstance(error, NoHeaderError):
                 raise
             faults.append(error)
-    for fault in faults:
-        if not isinstance(fault, NoHeaderError | NotAProfileError):
-            raise fault
-    raise InputError(
-        "\n".join([f"{file}: not read as a route, an irregularity record or a profile", *map(str, faults)])
-    )
+    certain = [fault for fault in faults if not isinstance(fault, NoHeaderError | NotAProfileError)]
+    nearest = max(faults, key=lambda fault: getattr(fault, "recognised", 0))
+    if getattr(nearest, "recognised", 0) > _CHANCE_HEADINGS and not set(certain) & set(faults[: len(readers)]):
+        raise nearest
+    if certain:
+        raise certain[0]
+    causes = [f"as {kind}: {fault}" for kind, fault in zip(("a route", "a record", "a profile"), faults, strict=False)]
+    raise InputError("\n".join([f"{file}: not read as a route, an irregularity record or a profile", *causes]))
 
 
-def _route(file: Path, name: str | None = None) -> _Found:
+def _route(file: Path, columns: Sequence[str], name: str | None = None) -> _Found:
     from railwear.track.inspection import describe_routes
     from railwear.track.routes import read_route, read_routes
 
@@ -68,11 +84,11 @@ def _route(file: Path, name: str | None = None) -> _Found:
 
         draw_route(max(routes, key=lambda route: route.length_m), path)
 
-    routes = [read_route(file, name)] if name else read_routes(file)
+    routes = [read_route(file, name, columns)] if name else read_routes(file, columns)
     return describe_routes(routes), draw
 
 
-def _record(file: Path) -> _Found:
+def _record(file: Path, columns: Sequence[str]) -> _Found:
     from railwear.track.inspection import describe_record
     from railwear.track.record import RecordFormat, read_record
 
@@ -81,7 +97,7 @@ def _record(file: Path) -> _Found:
 
         draw_record(record, file.name, path)
 
-    record = read_record(file, RecordFormat())
+    record = read_record(file, RecordFormat(columns=tuple(columns)))
     return describe_record(record), draw
 
 
@@ -101,7 +117,7 @@ def _profile(file: Path, settings: Sequence[str] = ()) -> _Found:
 def _lines(found: dict[str, Any]) -> Iterator[str]:
     for key, value in found.items():
         if key == "warnings":
-            yield from (f"warning: {warning}" for warning in value)
+            yield from (f"warning: {printable(warning)}" for warning in value)
         elif isinstance(value, list):
             yield from _table(value)
         elif isinstance(value, dict):
@@ -111,11 +127,22 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
 
 
 def _table(rows: list[dict[str, Any]]) -> Iterator[str]:
-    """Aligned columns; the table within a row is shown only if that row is the only one."""
+    """Aligned columns, never cut to a terminal's width; the table within a row is shown if that row is the only one."""
+    from rich.console import Console
+    from rich.table import Column, Table
+
     keys = [key for key, value in rows[0].items() if not isinstance(value, list)]
-    cells = [keys, *([_cell(row[key]) for key in keys] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    is_text = [any(isinstance(row[key], str) for row in rows) for key in keys]
+    headers = (Column(key, justify="left" if text else "right") for key, text in zip(keys, is_text, strict=True))
+    table = Table(*headers, box=None, pad_edge=False)
+    for row in rows[:_MOST_ROWS]:
+        table.add_row(*(_cell(row[key]) for key in keys))
+    console = Console(width=_WIDEST, markup=False, emoji=False, highlight=False, color_system=None)
+    with console.capture() as captured:
+        console.print(table)
+    yield from map(str.rstrip, captured.get().splitlines())
+    if len(rows) > _MOST_ROWS:
+        yield f"{len(rows) - _MOST_ROWS} more rows are left out; --json lists them all."
     for inner in rows[0].values():
         if isinstance(inner, list) and len(rows) > 1:
             yield "Choose one with --name to list its curves."
@@ -124,4 +151,4 @@ def _table(rows: list[dict[str, Any]]) -> Iterator[str]:
 
 
 def _cell(value: Any) -> str:
-    return "absent" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)[:60]
+    return "absent" if value is None else f"{value:.10g}" if isinstance(value, float) else printable(str(value)[:60])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from railwear.errors import InputError
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp932", "cp1252"]
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ '.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:[.,]\d+|\.)?|[.,]\d+)(?:[eEdD][+-]?\d+)?")
 _TO_PYTHON = str.maketrans(",dD", ".ee")
@@ -28,11 +28,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content
 
 
-def decode(content: bytes, path: Path) -> str:
-    """Text in UTF-8, UTF-16, UTF-32, GBK or Windows-1252, with every line end as a line feed."""
+def decode(content: bytes, path: Path, encoding: str | None = None) -> str:
+    """Text with every line end as a line feed. Unless given, the encoding is detected among the usual ones."""
     import chardet
 
-    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
+    encoding = encoding or chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
     if encoding is None:
         raise InputError(f"{path}: not readable as text; save it as UTF-8 text, CSV or xlsx")
     return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace").read()

@@ -153,6 +153,11 @@ def _travel(chainage: np.ndarray, path: Path, warnings: list[str]) -> tuple[np.n
         warnings.append("the chainage falls; the rows are taken in the order in which they were recorded")
     if len(rows) < len(chainage):
         warnings.append(f"{len(chainage) - len(rows)} rows repeat a chainage, and are left out")
+    if (gaps := ~jumps & (steps > 1.75 * step) & (np.mean(steps > 1.75 * step) < 0.1)).any():
+        warnings.append(
+            f"rows are missing in {gaps.sum()} places, first at {chainage[rows[gaps.argmax()]]:.2f} m; "
+            f"they are interpolated over up to {steps[gaps].max():.3g} m"
+        )
     if jumps.any():
         warnings.append(
             f"the chainage jumps {jumps.sum()} times, first at {chainage[rows[jumps.argmax()]]:.2f} m; "

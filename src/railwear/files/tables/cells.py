@@ -55,6 +55,10 @@ class Cells:
         cells = map(str.strip, self._cells[1][index :: len(self._headings)])
         return [c[1:] if c[:1] == "'" and c[1:].startswith(FORMULA_STARTS) else c for c in cells]
 
+    def first(self, index: int) -> str:
+        """A column's first cell, which is quick where the table is all numbers."""
+        return self._cells[1][index].strip() if self._plain is None else str(self._plain[0, index])
+
     def numbers(
         self,
         index: int,

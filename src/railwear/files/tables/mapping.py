@@ -33,18 +33,21 @@ class ColumnChoice:
 
     def reading(self, kind: TableKind, index: int, heading: str) -> tuple[str, str] | None:
         """The name and unit that it gives to this column of a header, or None if it is not about that column."""
-        numbered = _NUMBERED.fullmatch(self.heading)
-        is_named = int(numbered[1]) == index + 1 if numbered else fold(heading) == fold(self.heading) != ""
-        if is_named and fold(self.target) == IGNORE:
-            return IGNORE, ""
+        numbered, own, text = _NUMBERED.fullmatch(self.heading), fold(self.heading), fold(heading)
+        is_named = int(numbered[1]) == index + 1 if numbered else text == own != ""
+        if fold(self.target) == IGNORE:
+            return (IGNORE, "") if is_named else None
         for name, _ in kind.readings(heading):
             unit = kind.columns[name].unit_spellings.get(fold(self.target))
-            if unit and (is_named or fold(self.heading) == fold(name)):
+            if unit and (is_named or own == fold(name)):
                 return name, unit
-        if not is_named or not (readings := kind.readings(self.target)):
+        if not (is_named or (own and text.startswith(own))) or not (readings := kind.readings(self.target)):
             return None
         name, unit = next((found for found in readings if fold(found[0]) == fold(self.target)), readings[0])
-        return name, unit or dict(kind.readings(heading)).get(name) or _unit_at_end(heading, kind.columns[name])
+        if is_named:
+            return name, unit or dict(kind.readings(heading)).get(name) or _unit_at_end(heading, kind.columns[name])
+        stated = kind.columns[name].unit_spellings.get(text.removeprefix(own))  # "Rad" names "Rad (ft)" too
+        return (name, unit or stated) if stated else None
 
 
 def _unit_at_end(heading: str, column: KnownColumn) -> str:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from railwear.errors import InputError
 from railwear.files.text import decode, printable, read_bytes
+from railwear.files.unread_formats import refuse_unread_format
 
 MAX_TABLE_BYTES = 200_000_000
 MAX_TABLE_LINES = 5_000_000
@@ -34,6 +35,7 @@ def is_workbook(content: bytes) -> bool:
 def read_sheets(path: Path, max_bytes: int) -> Iterator[Sheet]:
     """The one sheet of a text file, or the visible sheets of a workbook."""
     content = read_bytes(path, max_bytes)
+    refuse_unread_format(content, path)
     if is_workbook(content):
         yield from _workbook_sheets(content, path, max_bytes)
         return

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveFloat, model_validator
 
 from railwear.files.settings import NameOrFile, Settings
+from railwear.files.tables.setting import Columns
 from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
 from railwear.search.settings import SearchSettings
@@ -82,6 +83,7 @@ class RecordFile(Settings):
     time_column: str | None = Field(None, description="Its heading, if that is not a usual one; likewise below.")
     vertical_column: str | None = None
     lateral_column: str | None = None
+    columns: Columns = ()
 
 
 class SyntheticRecord(Settings):

@@ -8,14 +8,19 @@ from functools import partial
 from pathlib import Path
 
 from railwear.errors import InputError
-from railwear.files.tables import is_workbook, read_known_tables
+from railwear.files.tables import NoHeaderError, is_workbook, read_known_tables
+from railwear.files.tables.mapping import ColumnChoice
+from railwear.files.tables.vocabulary import table_kind
 from railwear.files.text import decode, read_bytes
+from railwear.files.unread_formats import refuse_unread_format, unread_xml_error
 from railwear.track.routes.curve_table import list_curve_tables
 from railwear.track.routes.ifc import list_ifc
 from railwear.track.routes.landxml import list_landxml
 from railwear.track.routes.layout import Layout, Listing
+from railwear.track.routes.railml import list_railml
 from railwear.track.routes.route import Route
 from railwear.track.routes.segments import SEGMENT_KINDS, list_segment_tables, segment_files
+from railwear.track.routes.xml_tree import declared_encoding, read_branches
 
 MAX_ROUTE_BYTES = 200_000_000
 MAX_ROUTE_TABLE_BYTES = 50_000_000
@@ -82,13 +87,37 @@ def _renamed(read: Callable[[], Layout], name: str) -> Layout:
 
 def _listing(path: Path, columns: Sequence[str]) -> Listing:
     content = read_bytes(path, MAX_ROUTE_BYTES)
-    text = "" if is_workbook(content) else decode(content, path)
+    refuse_unread_format(content, path)
+    text = "" if is_workbook(content) else decode(content, path, declared_encoding(content, path))
     opening = text[:1000].lstrip().upper()
     if opening.startswith("<"):
-        return list_landxml(text, path)
+        return _list_xml(text, path, columns)
     if "ISO-10303-21" in opening:
-        return list_ifc(text, path)
+        return list_ifc(text, path, _stated_cant_unit(columns, path))
+    if opening.split()[:2] == ["0", "SECTION"] or path.suffix.lower() == ".dxf":
+        raise NoHeaderError(f"{path}: it is a DXF drawing, from which no route is read; export LandXML or IFC 4.3")
     return _list_tables(path, columns)
+
+
+def _list_xml(text: str, path: Path, columns: Sequence[str]) -> Listing:
+    root = read_branches(text, ("units", "alignment", "cgpoint", "track"), path)
+    if error := unread_xml_error(root.tag, path):
+        raise error
+    if root.tag not in ("railml", "infrastructure"):
+        return list_landxml(root, path, _stated_cant_unit(columns, path))
+    if columns:
+        raise InputError(f"{path}: railML has no columns to name, and fixes its own units; leave out {columns[0]!r}")
+    return list_railml(root, path)
+
+
+def _stated_cant_unit(columns: Sequence[str], path: Path) -> str | None:
+    """All that can be said about LandXML and IFC is the unit of their cant, as in "cant=in"."""
+    unit = None
+    for choice in map(ColumnChoice.parse, columns):
+        name, unit = choice.reading(table_kind("curves"), 0, "cant") or ("", "")
+        if name != "cant" or not unit:
+            raise InputError(f'{path}: it is no table, so {choice.text!r} does not apply; only "cant=UNIT" does')
+    return unit
 
 
 def _list_tables(path: Path, columns: Sequence[str]) -> Listing:

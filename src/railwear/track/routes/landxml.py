@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element as Node
 
 from railwear.errors import InputError
+from railwear.files.tables.mapping import as_options
 from railwear.files.text import fold, parse_number
 from railwear.track.chainage import METRES_PER, Chainage, Equation
 from railwear.track.routes.gauge import GAUGES_MM, stated_gauge
@@ -19,7 +20,6 @@ from railwear.track.routes.layout import (
     plan_elements,
     transition_warnings,
 )
-from railwear.track.routes.xml_tree import read_branches
 
 _METRES = {
     "millimeter": METRES_PER["mm"],
@@ -38,9 +38,9 @@ _MISMATCH_M = 0.1
 _LARGEST_COORDINATE = 1e12
 
 
-def list_landxml(text: str, path: Path) -> Listing:
-    """The alignments that have a plan."""
-    file = _File(read_branches(text, ("units", "alignment", "cgpoint"), path), path)
+def list_landxml(root: Node, path: Path, cant_unit: str | None) -> Listing:
+    """The alignments that have a plan, from a root that holds the units, alignments and points."""
+    file = _File(root, path, cant_unit)
     named = ((node.get("name") or str(number), node) for number, node in enumerate(file.alignments, 1))
     return [(name, _Alignment(file, node, name).read) for name, node in named]
 
@@ -52,8 +52,8 @@ def _straight(gap_m: float, place: str) -> list[PlanElement]:
 class _File:
     """What the alignments of a file share."""
 
-    def __init__(self, root: Node, path: Path) -> None:
-        self.path = path
+    def __init__(self, root: Node, path: Path, stated_cant_unit: str | None) -> None:
+        self.path, self.stated_cant_unit = path, stated_cant_unit
         self.alignments = [node for node in root.findall("alignment") if node.find("coordgeom/*") is not None]
         self.points = {node.get("name"): node.text for node in root.findall("cgpoint")}
         units = root.find("units/*[@linearunit]")
@@ -98,7 +98,10 @@ class _Alignment:
         layout.gradient_permille = self._gradients()
         cant = self._first("cant", "cantstation")
         if cant is not None:
-            layout.cross_level_mm, layout.speed_km_h = self._cross_level(cant, layout), self._speeds(cant)
+            layout.cross_level_mm = self._cross_level(cant, layout)
+        cant = self.node.find("cant") if cant is None else cant
+        if cant is not None:
+            layout.speed_km_h = self._speeds(cant)
             if gauge := self._gauge(cant):
                 layout.gauge_mm = Diagram.in_steps([(0.0, stated_gauge(gauge))], self.length)
         return layout
@@ -140,9 +143,11 @@ class _Alignment:
         nodes = [node for node in self.node.findall("coordgeom/*") if node.tag != "feature"]
         # A plan by intersection points lists its curves alone, each with its station.
         curves_only = all(n.tag != "line" and n.get("stastart") and n.find("start") is None for n in nodes)
-        elements, reached = [], 0.0
+        elements, doubtful, reached = [], [], 0.0
         for number, node in enumerate(nodes, 1):
             place = f"{self.place}, element {number}"
+            if self._turns_against_rot(node):
+                doubtful.append(number)
             before = _straight(self._metres(node, "stastart") - self.start - reached, place) if curves_only else []
             added = before + plan_elements(*self._element(node, place), node.get("spitype", ""), place)
             elements += added
@@ -150,6 +155,11 @@ class _Alignment:
         if elements and curves_only:
             elements += _straight(self._metres(self.node, "length", 0.0) - reached, self.place)
         self.warnings += transition_warnings(n.get("spitype", "clothoid") for n in nodes if n.tag == "spiral")
+        if doubtful:
+            self.warnings.append(
+                f"rot disagrees with the direction in which the points turn on {len(doubtful)} elements, the first "
+                f"being element {doubtful[0]}; rot is used, so check the turn and the cant"
+            )
         gaps = [
             number
             for number, (a, b) in enumerate(pairwise(nodes), 1)
@@ -160,6 +170,18 @@ class _Alignment:
         if gaps:
             self.warnings.append(f"its plan has {len(gaps)} gaps, the first after element {gaps[0]}; they are closed")
         return elements
+
+    def _turns_against_rot(self, node: Node) -> bool:
+        """An arc of under half a circle has its centre on the side to which it turns, and a spiral its PI on the other."""
+        third = "center" if node.tag == "curve" else "pi"
+        if node.tag == "line" or not all((node.findtext(tag) or "").strip() for tag in ("start", third, "end")):
+            return False
+        start, other, end = (self._point(node, tag) for tag in ("start", third, "end"))
+        if node.tag == "curve" and not 0 < self._metres(node, "length", 0.0) < 3 * abs(other - start):
+            return False
+        to_the_right = ((other - start) * (end - start).conjugate()).imag / (abs(end - start) or math.inf)
+        side = _SIDES.get(fold(node.get("rot", "")), 0) * (1 if node.tag == "curve" else -1)
+        return abs(end - start) > 1 and side * to_the_right < -_MISMATCH_M / 10
 
     def _element(self, node: Node, place: str) -> tuple[float, float, float]:
         """Length, and start and end curvature. Dimensions that are left out follow from the points."""
@@ -234,9 +256,12 @@ class _Alignment:
 
     def _cross_level(self, cant: Node, layout: Layout) -> Diagram:
         nodes = cant.findall("cantstation")
-        unit = self.file.cant_unit
-        if self.file.largest_cant and unit != ("in" if self.file.imperial else "mm"):
-            self.warnings.append(f"cant values up to {self.file.largest_cant:g} are read as {unit}")
+        unit, usual = self.file.stated_cant_unit or self.file.cant_unit, "in" if self.file.imperial else "mm"
+        if self.file.largest_cant and unit != usual and not self.file.stated_cant_unit:
+            self.warnings.append(
+                f"cant values up to {self.file.largest_cant:g} are read as {unit}; "
+                f"if they are in {usual}, add {as_options([f'cant={usual}'])}"
+            )
         plan = Diagram((a, b, e[1], e[2]) for (a, b), e in zip(pairwise(layout.joints), layout.elements, strict=True))
         points = []
         for node, distance in zip(
@@ -250,16 +275,18 @@ class _Alignment:
         return Diagram.through(points)
 
     def _speeds(self, cant: Node) -> Diagram:
-        """Each speed holds up to the next. Cant stations' own speeds come before speed stations'."""
-        nodes = cant.findall("cantstation[@speed]") or cant.findall("speedstation[@speed]")
-        if not nodes:
-            return Diagram()
-        told = len(self.warnings)
-        distances = self._distances([self._metres(node, "station") for node in nodes], "speed")
-        del self.warnings[told:]
+        """Each speed holds up to the next, whether a cant station or a speed station gives it."""
         scale = METRES_PER["mile"] / 1e3 if self.file.imperial else 1.0
-        speeds = [round(scale * self._number(node, "speed", 0.0), 6) for node in nodes]
-        return Diagram(zip(distances, [*distances[1:], self.length], speeds, speeds, strict=True))
+        told, points = len(self.warnings), []
+        for tag in ("cantstation", "speedstation"):
+            nodes = cant.findall(f"{tag}[@speed]")
+            distances = self._distances([self._metres(node, "station") for node in nodes], "speed") if nodes else []
+            speeds = [round(scale * self._number(node, "speed", 0.0), 6) for node in nodes]
+            # Beside speed stations, a cant station's 0 says nothing.
+            is_silent = tag == "cantstation" and cant.find("speedstation") is not None
+            points += [point for point in zip(distances, speeds, strict=True) if point[1] or not is_silent]
+        del self.warnings[told:]
+        return Diagram.in_steps(points, self.length)
 
     def _gauge(self, cant: Node) -> float | None:
         gauge = self._number(cant, "gauge", 0.0)

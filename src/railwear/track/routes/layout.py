@@ -18,7 +18,7 @@ STRAIGHT_FROM_M = 1e7  # some programs write a huge radius for a straight
 _LEAST_RADIUS_M = 0.01
 _LONGEST_ELEMENT_M = 1e7
 _ROUNDING_M = 0.05
-_LINEAR = ("clothoid", "cubic", "linear", "radioid")
+_LINEAR = ("clothoid", "cubic", "linear", "radioid", "klothoid")
 _S_SHAPED = ("bloss", "biquadratic", "helmert", "schramm", "sin", "cos", "vienn", "wien", "weiner")
 
 
@@ -152,5 +152,5 @@ def transition_warnings(kinds: Iterable[str]) -> list[str]:
         f"transitions of type {kind!r} are taken as "
         + ("Bloss curves" if any(word in fold(kind) for word in _S_SHAPED) else "clothoids")
         for kind in sorted(set(kinds))
-        if not fold(kind).startswith((*_LINEAR, "bloss"))
+        if not fold(kind).removeprefix("curve").startswith((*_LINEAR, "bloss"))
     ]

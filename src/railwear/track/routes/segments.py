@@ -28,6 +28,7 @@ from railwear.track.routes.layout import (
 SEGMENT_KINDS = ("horizontal_segments", "vertical_segments", "cant_segments")
 _HEADING_RAD = 1e-3
 _MOST_CANT_M = 1.0
+_USUAL_CANT_M = (0.005, 0.3)
 _PART = re.compile("horizontal|vertical|cant", re.IGNORECASE)
 _RADII = ("StartRadiusOfCurvature", "EndRadiusOfCurvature")
 
@@ -76,12 +77,25 @@ def segment_layout(
 
     vertical, cant = _from_start(vertical, layout, "profile"), _from_start(cant, layout, "cant")
     layout.gradient_permille = Diagram(_pieces(vertical, 1e3 * _ends(vertical[:, 2:4])))
-    heights = _ends(cant[:, 2:4]) - _ends(cant[:, 4:6])
-    if (np.abs(heights) > _MOST_CANT_M).any():
-        layout.warnings.append(f"cant values up to {np.nanmax(np.abs(heights)):g} m are read as mm")
-        heights /= 1e3
+    heights = _rail_heights(cant[:, 2:4], "left", layout) - _rail_heights(cant[:, 4:6], "right", layout)
     layout.cross_level_mm = Diagram(_pieces(cant, (1e3 * heights).round(6)))
     return layout
+
+
+def _rail_heights(pairs: np.ndarray, side: str, layout: Layout) -> np.ndarray:
+    """[m]. Exporters mistake the unit, even for one rail alone, but only one unit makes the values a railway's cant."""
+    heights = _ends(pairs)
+    sizes = np.abs(np.nan_to_num(heights))
+    largest = sizes.max(initial=0)
+    if largest > _MOST_CANT_M:
+        if ((sizes[:, 0] == sizes[:, 1]) & (sizes[:, 0] > _USUAL_CANT_M[0]) & (sizes[:, 0] < _USUAL_CANT_M[1])).any():
+            raise InputError(f"{layout.place}: the {side} rail's cant is partly in m and partly in mm; export it again")
+        layout.warnings.append(f"the {side} rail's cant values up to {largest:g} m are read as mm")
+        return heights / 1e3
+    if _USUAL_CANT_M[0] < 1e3 * largest < _USUAL_CANT_M[1]:
+        layout.warnings.append(f"the {side} rail's cant values up to {1e3 * largest:g} mm are read as m")
+        return heights * 1e3
+    return heights
 
 
 def _elements(segment: Horizontal, place: str) -> list[PlanElement]:
