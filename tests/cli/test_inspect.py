@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -95,3 +98,42 @@ def test_a_profiles_fault_is_told_first(tmp_path, text, message):
     (tmp_path / "t.txt").write_text(text)
     with pytest.raises(InputError, match=message):
         inspect(tmp_path / "t.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "called"),
+    [
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", r"\.xls"),
+        ("a.csv", b"%PDF-1.7", "a PDF"),
+        ("a.txt", b"header.begin\nheader.end\ndata.begin\n0 1\ndata.end", "SIMPACK track excitation"),
+        ("a.json", b'{"type": "FeatureCollection"}', "GeoJSON"),
+        ("a.xml", b"<kml><Document/></kml>", "KML"),
+    ],
+)
+def test_an_unread_format_is_named(tmp_path, name, content, called):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=f"^[^\n]*{called}[^\n]*does not read[^\n]*$"):
+        inspect(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("header", "entry", "kind"),
+    [
+        ("start_m,Radus,circle_m", "Radus=radius", "alignment"),
+        ("Chainge (m),top_mm,gauge_mm", "Chainge (m)=chainage_m", "irregularity"),
+    ],
+)
+def test_the_nearest_kind_explains_and_its_line_works(tmp_path, header, entry, kind):
+    step = 200 if kind == "alignment" else 1
+    (tmp_path / "t.csv").write_text(header + "".join(f"\n{step * i},{20 + i % 3},30" for i in range(20)))
+    with pytest.raises(InputError) as refusal:
+        inspect(tmp_path / "t.csv")
+    assert str(refusal.value).splitlines()[1] == f'  --column "{entry}"'
+    assert inspect(tmp_path / "t.csv", "--column", entry).startswith(f"kind: {kind}")
+
+
+def test_names_stay_text_in_a_narrow_encoding(tmp_path):
+    write_table(tmp_path / "t.csv", {"name": ["[red]:x: 线"], "radius_m": [400], "circle_length_m": [90]})
+    command = [sys.executable, "-c", "from railwear.cli import main; main()", "inspect", tmp_path / "t.csv"]
+    done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
+    assert rb"[red]:x: \u7ebf" in done.stdout

@@ -15,7 +15,7 @@ CENTRE = {"chainage_m": S, "alignment_mm": A, "vertical_mm": B, "cross_level_mm"
 
 @pytest.fixture
 def track(tmp_path):
-    def lay(columns, length_m=80, **keys):
+    def lay(columns, /, length_m=80, **keys):
         write_table(tmp_path / "car.csv", columns)
         data = {"sections": [{"kind": "straight", "length_m": length_m}], "irregularity": {"file": "car.csv", **keys}}
         return validate(Track, data, "case.yaml", tmp_path)
@@ -121,3 +121,31 @@ def test_repairs_to_a_record_reach_the_results(track):
 def test_chainage_that_may_be_in_miles_is_called_out(track):
     (note,) = track({"Mileage": 12 + S / 1e3, "vertical_mm": A}, missing_channels="zero").notes[:1]
     assert "'Mileage' has no unit and is read as km" in note
+
+
+@pytest.mark.parametrize(
+    ("columns", "keys"),
+    [
+        ({"Position [m]": S, "Longitudinal level D1 left [mm]": B, "Longitudinal level right D1 [mm]": B}, {}),
+        ({"distance (m)": S, "level (mm)": B, "cross level (mm)": A}, {}),
+        ({"km": (990 + S) // 1000, "distance": (990 + S) % 1000, "高低(mm)": B}, {}),
+        ({"MP": (5200 + S / 0.3048) // 5280, "Feet": (5200 + S / 0.3048) % 5280, "Profile (in)": B / 25.4}, {}),
+        ({"odo": 100 * S, "ch 7": B / 10}, {"columns": ["odo=chainage_cm", "ch 7=vertical_cm"]}),
+    ],
+    ids=["D1", "level", "km and distance", "mileposts", "mapped"],
+)
+def test_recording_cars_headings(track, columns, keys):
+    laid = track(columns, missing_channels="zero", **keys)
+    assert millimetres(laid)[:, 1] == pytest.approx(-B[:321], abs=1e-4)
+
+
+@pytest.mark.parametrize("heading", ["level (mm)", "Profile 62 ft (mm)"])
+def test_a_channel_in_doubt_is_asked_about(track, heading):
+    with pytest.raises(InputError, match=r"\(mm\)=vertical"):
+        track({"chainage_m": S, "gauge_mm": A, heading: B}, missing_channels="zero")
+
+
+def test_missing_rows_are_bridged_and_told(track):
+    laid = track({name: np.delete(values, [50, 51]) for name, values in CENTRE.items()})
+    assert millimetres(laid)[:, 0] == pytest.approx(A[:321], abs=0.03)
+    assert "rows are missing in 1 places" in laid.notes[0]

@@ -1,7 +1,10 @@
+import re
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 
 from railwear.errors import InputError
 from railwear.studies.suspension.record import passes_needed, read_record, synthesise
@@ -73,15 +76,41 @@ def test_columns_and_unit_named_in_the_config(tmp_path):
     assert_is_the_motion(read(tmp_path, "clock,ch1,ch2", unit="m/s2", **names))
 
 
+def test_a_few_missing_rows_and_cells_are_bridged(tmp_path):
+    assert_is_the_motion(read(tmp_path, times=np.delete(TIMES, [500, 1200, 1201, 1202])))
+    rows = [TIMES, *np.where(TIMES == 9, np.nan, motion(TIMES))]
+    assert read(tmp_path, rows=rows) == pytest.approx(motion(TIMES), abs=0.03)
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%dT%H:%M:%S.%f+02:00", "%d.%m.%Y %H:%M:%S.%f", "%I:%M:%S.%f %p", "%M:%S.%f"])
+def test_clock_times_run_through_midnight(tmp_path, form):
+    def clock(text):
+        start = datetime(2026, 5, 1, 23, 59, 50)
+        return re.sub(r"(?m)^[\d.]+", lambda t: (start + timedelta(seconds=float(t[0]))).strftime(form), text)
+
+    assert_is_the_motion(read(tmp_path, edit=clock))
+
+
+def test_a_sensors_three_axes_are_asked_for(tmp_path):
+    vertical, lateral = motion(TIMES)
+    phone = {"header": "Time (s),Acc x (m/s^2),Acc y (m/s^2),Acc z (m/s^2)"}
+    phone["rows"] = [TIMES, lateral, vertical + 9.81, 0.1 * lateral]
+    with pytest.raises(InputError, match="how the sensor lay") as refusal:
+        read(tmp_path, **phone)
+    assert_is_the_motion(read(tmp_path, **phone, **yaml.safe_load(str(refusal.value).split("YAML, ")[1])))
+    assert_is_the_motion(read(tmp_path, **phone, vertical_column="Acc y", lateral_column="Acc x"))
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"times": np.arange(1500) / 50}, "50 Hz is too low"),
         ({"times": np.delete(TIMES, range(700, 750))}, r"line 702.*a gap of 0\.51 s"),
+        ({"times": np.delete(TIMES, range(9, 2500, 40))}, "a gap of 0.02 s"),
         ({"times": np.tile(TIMES, 2)}, "line 2502.*backwards"),
         ({"times": TIMES[:500]}, "needs 20 s"),
         ({"header": "time,vertical,lateral"}, "unit is unknown"),
-        ({"header": "time,vertical (ft/s2),lateral (ft/s2)"}, "in a known unit"),
+        ({"header": "time,vertical (gal),lateral (gal)"}, r"vertical \(gal\)=vertical"),
         ({"header": "n,vertical_g,lateral_g"}, "no column of time"),
         ({"unit": "g"}, "heading says m/s2"),
         ({"rows": [TIMES, *(1000 * motion(TIMES))]}, "check the unit"),

@@ -22,8 +22,8 @@ def landxml(tmp_path):
 
 @pytest.fixture
 def table(tmp_path):
-    def read(text, name=None):
+    def read(text, name=None, columns=()):
         (tmp_path / "curves.csv").write_text(text, encoding="utf-8")
-        return read_route(tmp_path / "curves.csv", name)
+        return read_route(tmp_path / "curves.csv", name, columns)
 
     return read

@@ -73,3 +73,52 @@ def test_segment_tables_are_read_together_and_checked_against_headings(tmp_path)
     route = read_route(cant)
     assert (route.name, route.files, route.curves[0].cant_mm) == ("Yard", (plan, cant), 50)
     assert "disagrees with the change of heading at 0 m" in route.warnings[0]
+
+
+def referent(number, kind, along_m, station_m, more=""):
+    a, b, c, d, e, f, g, h = (f"#{100 * number + i}" for i in range(8))
+    return (
+        f"{a}=IFCPOINTBYDISTANCEEXPRESSION(IFCLENGTHMEASURE({1000 * along_m}.),$,$,$,$);"
+        f"{b}=IFCAXIS2PLACEMENTLINEAR({a},$,$);{c}=IFCLINEARPLACEMENT($,{b},$);"
+        f"{d}=IFCREFERENT('r{number}',$,$,$,$,{c},$,.{kind}.);{e}=IFCRELNESTS('m{number}',$,$,$,#4,({d}));"
+        f"{f}=IFCPROPERTYSINGLEVALUE('Station',$,IFCLENGTHMEASURE({1000 * station_m}.),$);"
+        f"{g}=IFCPROPERTYSET('p{number}',$,'Pset_Stationing',$,({f}{more}));"
+        f"{h}=IFCRELDEFINESBYPROPERTIES('d{number}',$,$,$,({d}),{g});"
+    )
+
+
+FALLS = "#50=IFCPROPERTYSINGLEVALUE('HasIncreasingStation',$,IFCBOOLEAN(.F.),$);"
+
+
+@pytest.mark.parametrize(
+    ("referents", "end_m"),
+    [
+        (FALLS + referent(1, "STATION", 0, 900, ",#50") + referent(2, "STATION", 40, 860), 750),
+        (referent(1, "STATION", 0, 0) + referent(2, "STATION", 40, 7000) + referent(3, "POSITION", 50, 50), 7110),
+        (referent(1, "POSITION", 50, 350), 450),
+    ],
+    ids=["falling", "key point", "key points alone"],
+)
+def test_stationing(tmp_path, referents, end_m):
+    pytest.importorskip("ifcopenshell")
+    assert read_route(model(tmp_path / "a.ifc", more=referents)).curves[0].end_m == pytest.approx(end_m)
+
+
+@pytest.mark.parametrize(
+    ("distance", "gauge_mm"), [("1500.", 1435), ("1435.", 1435), ("1.5", 1435), ("1060.", 1000), ("1137.", 1067)]
+)
+def test_the_gauge_follows_from_the_rail_head_distance(tmp_path, distance, gauge_mm):
+    pytest.importorskip("ifcopenshell")
+    path = model(tmp_path / "a.ifc")
+    path.write_text(path.read_text().replace("$,1500.)", f"$,{distance})"))
+    assert read_route(path).curves[0].gauge_mm == gauge_mm
+
+
+@pytest.mark.parametrize("right", ["45000.", "0.045"])
+def test_each_rails_cant_may_have_its_own_unit(tmp_path, right):
+    pytest.importorskip("ifcopenshell")
+    path = model(tmp_path / "a.ifc")
+    path.write_text(path.read_text().replace(",45.,", f",{right},"))
+    route = read_route(path)
+    assert route.curves[0].cant_mm == pytest.approx(90)
+    assert "the right rail's cant" in " ".join(route.warnings)

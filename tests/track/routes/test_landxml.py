@@ -124,12 +124,12 @@ def test_one_faulty_track_does_not_bar_the_others(landxml):
             read_route(path, name)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk", "shift_jis", "big5"])
 def test_encodings(landxml, encoding):
     path = landxml(PLAN)
     text = f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>' + path.read_text()
-    path.write_bytes(text.replace('"Up"', '"上行线"').encode(encoding))
-    assert read_route(path).name == "上行线"
+    path.write_bytes(text.replace('"Up"', '"上行線"').encode(encoding))
+    assert read_route(path).name == "上行線"
 
 
 @pytest.mark.parametrize(
@@ -160,3 +160,32 @@ def test_bad_files_are_explained(tmp_path, content, message):
 def test_missing_dimensions_are_not_made_up(landxml, plan, more, message):
     with pytest.raises(InputError, match=message):
         read_route(landxml(plan, more))
+
+
+def test_speed_stations_mix_with_cant_stations(landxml):
+    plan = '<Curve rot="cw" radius="900" length="100"/><Line length="100"/><Curve rot="cw" radius="300" length="100"/>'
+    speeds = (
+        '<Cant><CantStation station="1000" appliedCant="0" speed="120"/><SpeedStation station="1150" speed="60"/>'
+        '<CantStation station="1200" appliedCant="0" speed="0"/></Cant>'
+    )
+    assert [curve.speed_km_h for curve in read_route(landxml(plan, speeds)).curves] == [120, 60]
+
+
+@pytest.mark.parametrize("rot", ["cw", "ccw"])
+@pytest.mark.parametrize(
+    "element",
+    [
+        '<Curve rot="{}" length="157.08"><Start>0 0</Start><Center>0 100</Center><End>100 100</End></Curve>',
+        '<Spiral rot="{}" radiusEnd="500" length="60"><Start>0 0</Start><PI>40 0</PI><End>59.98 1.2</End></Spiral>',
+    ],
+)
+def test_rot_is_checked_against_points_that_turn_from_north_to_east(landxml, element, rot):
+    assert ("rot disagrees" in " ".join(read_route(landxml(element.format(rot))).warnings)) == (rot == "ccw")
+
+
+def test_the_unit_of_a_small_cant_may_be_stated(landxml):
+    path = landxml(PLAN, cant(0.5, gauge=56.5), '<Imperial linearUnit="foot"/>')
+    assert '--column "cant=in"' in " ".join(read_route(path).warnings)
+    assert read_route(path, columns=["cant=in"]).curves[0].cant_mm == pytest.approx(12.7)
+    with pytest.raises(InputError, match="does not apply"):
+        read_route(path, columns=["R=radius_m"])

@@ -2,7 +2,6 @@
 
 import math
 import re
-from functools import partial
 from pathlib import Path
 
 from railwear.errors import InputError
@@ -16,9 +15,9 @@ from railwear.files.text import fold, parse_number
 
 _NUMBERED_NAME = re.compile(r"# \d+\w?")
 _TOTALS = re.compile(
-    r"\s*(?:(?:sub|grand )?totals?|sum|summe|gesamt|average|mean|[合总小共]\s*计|平均)[\s:]*", re.IGNORECASE
+    r"\s*(?:(?:sub|grand )?tot(?:als?)?\b.*|sum|summe|gesamt|average|mean|[合总小共]\s*计|平均)[\s:]*", re.IGNORECASE
 )
-_VALUE = re.compile(r"\W{0,2}(?:[A-Za-z]{1,4}\W{0,2})?\d[^a-z]{0,30}[a-z ]{0,6}(?:\d+ ?[a-z]{0,6})?")
+_VALUE = re.compile(r"\W{0,2}(?:[A-Za-z]{1,3}\W{0,2})?\d[^a-z]{0,30}[a-z ]{0,6}(?:\d+ ?[a-z]{0,6})?")
 """A number, however it is dressed: 12,5 or K12+300 or R 400 m."""
 
 
@@ -28,7 +27,7 @@ def table_under(header: Header, sheet: Sheet, path: Path) -> UserTable:
     unit_row = _unit_row(header, sheet.lines)
     start = header.line + bool(unit_row)
     measured = [i for i in range(len(header.headings)) if any(column.unit for column in _candidates(header, i))]
-    is_passed_over = partial(_is_note, measured) if header.kind.note_rows else is_comment
+    is_passed_over = _Notes(measured, header.kind.ends_at_total) if header.kind.note_rows else is_comment
     cells = Cells(source, sheet.lines[start:], start, header.separator, header.headings, is_passed_over)
     if not len(cells):
         raise InputError(f"{source}: no rows under the header; is it the right file?")
@@ -37,7 +36,8 @@ def table_under(header: Header, sheet: Sheet, path: Path) -> UserTable:
     for index in sorted(range(len(header.headings)), key=lambda i: i not in chosen):
         name, unit = _reading(header, cells, index)
         if name in table:
-            if index in chosen or not (table.columns[name] in chosen or header.kind.columns[name].repeats):
+            gives_way = index not in chosen and (table.columns[name] in chosen or header.kind.columns[name].repeats)
+            if not gives_way and not (table.text(name) == cells.text(index) and unit in ("", table.units.get(name))):
                 raise InputError(
                     f"{source}, line {header.line}: {table.heading(name)!r} and {header.headings[index]!r} both give "
                     f"{name}; remove one, or set it aside with:{header.offer((index, IGNORE))}"
@@ -82,13 +82,25 @@ def _unit(table: UserTable, name: str, stated: str, below: str) -> str:
     return stated or unit
 
 
-def _is_note(measured: list[int], row: list[str]) -> bool:
-    """A comment, a total, or a row with no value in the `measured` columns. "# 12" may be a row's name."""
-    if is_comment(row) and (0 in measured or not _NUMBERED_NAME.fullmatch(row[0].strip())):
-        return True
-    first, *others = (cell for cell in row if cell.strip())
-    has_value = any(_VALUE.fullmatch(row[i].strip()) for i in measured if i < len(row))
-    return not has_value or not (others or has_number([first])) or bool(_TOTALS.fullmatch(first))
+class _Notes:
+    """Tells a table's comments, notes and totals from its data, row by row from the top."""
+
+    def __init__(self, measured: list[int], ends_at_total: bool) -> None:
+        self._measured, self._ends_at_total = measured, ends_at_total
+        self._after_total = self._has_ended = False
+
+    def __call__(self, row: list[str]) -> bool:
+        """A note has one cell of text, or no value in the measured columns. "# 12" may be a row's name."""
+        if self._has_ended or (
+            is_comment(row) and (0 in self._measured or not _NUMBERED_NAME.fullmatch(row[0].strip()))
+        ):
+            return True
+        first, *others = (cell for cell in row if cell.strip())
+        has_value = any(_VALUE.fullmatch(row[i].strip()) for i in self._measured if i < len(row))
+        is_note = not has_value or not (others or has_number([first]))
+        self._has_ended = self._ends_at_total and self._after_total and is_note
+        self._after_total = bool(_TOTALS.fullmatch(first))
+        return is_note or self._after_total
 
 
 def _filled(cells: Cells, index: int) -> set[str]:
@@ -103,7 +115,7 @@ def _reading(header: Header, cells: Cells, index: int) -> tuple[str, str]:
     filled = _filled(cells, index)
     for column, reading in zip(_candidates(header, index), readings, strict=True):
         if column.words:
-            suits = any(fold(cell) in column.meanings for cell in filled)
+            suits = 2 * sum(fold(cell) in column.meanings for cell in filled) > len(filled)
         else:
             suits = not column.unit or any(
                 math.isfinite(parse_number(c)) or worded_gradient(c) > -math.inf for c in filled
@@ -113,11 +125,11 @@ def _reading(header: Header, cells: Cells, index: int) -> tuple[str, str]:
     return IGNORE, ""
 
 
-def _may_be(column: KnownColumn, heading: str, filled: set[str]) -> bool:
+def _may_be(column: KnownColumn, is_hinted: bool, filled: set[str]) -> bool:
     words = {column.meanings.get(fold(cell)) for cell in filled} if column.words else {None}
     if None not in words and words - {"curve", "straight"}:
         return True
-    if not any(hint in fold(heading) for hint in column.hints):
+    if not is_hinted:
         return False
     if column.unit:
         return any(character.isdigit() for cell in filled for character in cell)
@@ -134,11 +146,11 @@ def _ask_about_unknown_columns(table: UserTable) -> None:
     ]
     settled = {*table.columns.values(), *header.chosen.values()}
     doubts: dict[int, KnownColumn] = {}
-    for index, heading in enumerate(table.headings if lacking else ()):
-        if index not in settled and not kind.passes_over(heading) and (filled := _filled(table.cells, index)):
-            # "Line speed" is a speed and no line, so quantities come first.
-            found = [column for column in lacking if _may_be(column, heading, filled)]
-            if found:
+    for index, heading in enumerate(table.headings):
+        suspects = [column for column in lacking if column.words or kind.hints_at(column, heading)]
+        if index not in settled and suspects and (filled := _filled(table.cells, index)):
+            found = [column for column in suspects if _may_be(column, kind.hints_at(column, heading), filled)]
+            if found:  # "Line speed" is a speed and no line, so quantities come first
                 doubts[index] = max(found, key=lambda column: (bool(column.unit), bool(column.words)))
     if doubts:
         causes = [f"{table.headings[i] or f'column {i + 1}'!r} may hold the {c.name}" for i, c in doubts.items()]

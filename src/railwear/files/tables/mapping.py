@@ -53,6 +53,8 @@ class ColumnChoice:
 def _unit_at_end(heading: str, column: KnownColumn) -> str:
     """The unit in the last words of an unknown heading, as in "Rad. (ft)"."""
     words = re.split(r"[\s_(\[\uff08]+", heading)
+    if words[-1].casefold() == "in" and column.unit != "mm":  # as in "Easement In"
+        return ""
     endings = (fold("".join(words[start:])) for start in range(1, len(words)))
     return next((column.unit_spellings[ending] for ending in endings if ending in column.unit_spellings), "")
 

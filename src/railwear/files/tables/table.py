@@ -67,15 +67,18 @@ class UserTable:
     @property
     def left_out(self) -> list[str]:
         """What else the sheet holds."""
-        found = [f"columns not used: {', '.join(self.unused)}"] if self.unused else []
+        return [f"columns not used: {', '.join(self.unused)}"] * bool(self.unused) + self.notes
+
+    @property
+    def notes(self) -> list[str]:
+        """A warning about the rows that were passed over, unless they are plainly comments."""
         notes = [
             f"{line} ({next(cell for cell in row if cell.strip())[:30]!r})"
             for line, row in self.cells.passed_over
             if not is_comment(row) or has_number(row)
         ]
-        if notes:
-            found.append(f"lines passed over as notes: {', '.join(notes[:_LISTED])}{', ...' * (len(notes) > _LISTED)}")
-        return found
+        listed = ", ".join(notes[:_LISTED]) + ", ..." * (len(notes) > _LISTED)
+        return [f"lines{f' of sheet {self.sheet!r}' * bool(self.sheet)} passed over as notes: {listed}"] * bool(notes)
 
     def heading(self, name: str) -> str:
         return self.headings[self.columns[name]] or name

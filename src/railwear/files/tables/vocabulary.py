@@ -85,7 +85,8 @@ class TableKind:
     title: str = ""
     template: str = ""
     note_rows: bool = False
-    passed_over: Sequence[str] = ()
+    ends_at_total: bool = False
+    not_hints: Sequence[str] = ()
 
     @classmethod
     def of(
@@ -120,12 +121,12 @@ class TableKind:
         """The needs that these columns do not meet."""
         return [need for need in self.needs if not any(name in names for name in need)]
 
-    def passes_over(self, heading: str) -> bool:
-        return fold(heading) in self._passed_over
-
-    @cached_property
-    def _passed_over(self) -> set[str]:
-        return set(_spelt_out(self.passed_over))
+    def hints_at(self, column: KnownColumn, heading: str) -> bool:
+        """Whether an unknown heading suggests this column."""
+        text = fold(heading)
+        return any(hint in text for hint in column.hints) and not any(
+            part in text for part in _spelt_out(self.not_hints)
+        )
 
     @cached_property
     def _by_heading(self) -> dict[str, list[KnownColumn]]:

@@ -28,6 +28,7 @@ unit_spellings:
   one_in: ["{1 in,one in}{,x,n}", "1:{x,n}"]
   km/h: [kph, kmph, km/hr, 公里/小时, 千米/小时]
   deg: [degree, degrees, 度]
+  rad: [radian, radians]
   mt: ["million {t,tonnes,gross tonnes}", mio t, 百万吨]
   t: [tonnes]
   s: [sec, seconds]
@@ -36,7 +37,8 @@ unit_spellings:
 #   title, template   for messages
 #   needs             a column of each of these lists makes a header this kind's
 #   note_rows         whether notes and totals may stand between its rows
-#   passed_over       headings that look like one of its columns and are not
+#   ends_at_total     whether a total with a note under it ends the table
+#   not_hints         parts of a heading that cancel any hint in it
 #   columns           by name. Where two share a heading, the first that suits the cells is taken.
 # A column has:
 #   headings          beside its name; any of its units may follow them
@@ -53,14 +55,12 @@ kinds:
     template: config/route_template.csv
     needs: [[radius, degree_of_curve]]
     note_rows: true
-    passed_over: &not_geometry
+    not_hints: &not_geometry
       - "{track,line,rail} {type,form,class,category,quality,structure}"
-      - "cant {deficiency,excess,gradient} {,mm,in}"
-      - "{equilibrium cant,unbalance,underbalance,überhöhungsfehlbetrag,欠超高,过超高} {,mm,in}"
-      - "{,超高}顺坡率 {,‰}"
+      - "{gauge,gage} {face,corner,wear}"
+      - "cant {deficiency,excess,gradient}"
       - "{transition,spiral} {type,shape}"
-      - "{remark,note,comment}{,s}"
-      - "{bemerkung,bemerkungen,备注,轨道类型,线路等级}"
+      - "{equilibrium,fehlbetrag,turnout,upgrade,欠超高,过超高,顺坡,轨道类型,线路等级}"
     columns:
       route:
         headings: ["{line,route} {,name,id,no,number,code}", alignment, elr, subdivision,
@@ -70,9 +70,6 @@ kinds:
       track:
         headings: ["track {,name,id,no,number,code}", road, "gleis{,nummer,nr}", voie, 行别, 线别, 股道, 上下行, up/down, up/dn]
         hints: [track, trk, gleis, voie, spoor, binario, 行别, 股道, 上下]
-      name: &name
-        headings: ["curve {,name,id,no,nr,number,ref}", id, "bogen {,nr,nummer}", "曲线{编号,号,名称}", 交点号]
-        repeats: true
       start:
         measures: length
         unit: m
@@ -112,7 +109,7 @@ kinds:
         headings: ["{degree,degrees,deg} {,of} {curve,curvature}", curve degree, degree, dc]
         range: [-180, 180]
       turn:
-        headings: ["{,curve,turn} {direction,dir,hand,side}", "{direction,hand} of {curve,turn}", rot, l/r, r/l, lh/rh,
+        headings: ["{,curve,turn} {direction,dir,hand,side}", "{direction,hand} of {curve,turn}", curve, rot, l/r, r/l, lh/rh,
                    left/right, "{,bogen}richtung", sens, "{,曲线}{转向,方向,偏向}", 左右, 左右偏]
         words:
           right: ["{right,r} {,hand,h}", rt, cw, clockwise, rechts, re, rechtsbogen, droite, "右{,偏,转,向}"]
@@ -125,12 +122,16 @@ kinds:
           any: ["{up,down,dn} {,line,main,track}", "{north,south,east,west,in,out}{,bound}", "{n,s,e,w}{,b}", both, single,
                 "{上,下}{,行,行线}", "{左,右,单}线", "{richtungs,gegen}gleis"]
         covered_by: [track]
+      name: &name
+        headings: ["curve {,name,id,no,nr,number,ref}", id, "bogen {,nr,nummer}", "曲线{编号,号,名称}", 交点号]
+        repeats: true
       element:
         headings: ["{,element,segment,geometry} type", element, "element{typ,art}", 线型, 线元类型]
         words:
           straight: *straight
           curve: [curve, arc, circle, "circular {,arc,curve}", bogen, kreis, kreisbogen, 圆曲线, 曲线]
-          transition: ["{transition,spiral,clothoid} {,curve}", klothoide, übergangsbogen, 缓和曲线]
+          transition: ["{transition,spiral,clothoid} {,curve}", bloss, cubic parabola, klothoide, übergangsbogen,
+                       缓和曲线]
       circle_length: &circle_length
         measures: length
         unit: m
@@ -233,6 +234,8 @@ kinds:
   horizontal_segments:
     title: a table of IFC segments
     needs: [[SegmentLength], [StartRadiusOfCurvature], [EndRadiusOfCurvature]]
+    note_rows: true
+    ends_at_total: true
     columns:
       PredefinedType: {headings: ["{,element,segment} type"]}
       SegmentLength: {measures: length, unit: m, headings: [length]}
@@ -243,6 +246,8 @@ kinds:
   vertical_segments:
     title: a table of vertical IFC segments
     needs: [[StartDistAlong], [HorizontalLength], [StartGradient], [EndGradient]]
+    note_rows: true
+    ends_at_total: true
     columns:
       StartDistAlong: &metres {measures: length, unit: m}
       HorizontalLength: *metres
@@ -252,20 +257,22 @@ kinds:
   cant_segments:
     title: a table of IFC cant segments
     needs: [[StartDistAlong], [HorizontalLength], [StartCantLeft], [EndCantLeft], [StartCantRight], [EndCantRight]]
+    note_rows: true
+    ends_at_total: true
     columns:
       StartDistAlong: *metres
       HorizontalLength: *metres
-      StartCantLeft: *metres
-      EndCantLeft: *metres
-      StartCantRight: *metres
-      EndCantRight: *metres
+      StartCantLeft: &rail_height {<<: *metres, repeats: true}  # a legend beside the table may repeat them
+      EndCantLeft: *rail_height
+      StartCantRight: *rail_height
+      EndCantRight: *rail_height
 
   measured_wear:
     title: a table of measured wear
     template: config/measured_template.csv
     needs: [[radius], [cant], [tonnage], [outer_side, outer_vertical, outer_wear, inner_side, inner_vertical, inner_wear]]
     note_rows: true
-    passed_over: *not_geometry
+    not_hints: *not_geometry
     columns:
       name: *name
       radius: *radius

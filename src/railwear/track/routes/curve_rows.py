@@ -57,7 +57,7 @@ def lay_out(table: UserTable, rows: list[CurveRow], rounding_m: float, warnings:
         rows = [row._replace(start=(reached := reached + row.length) - row.length) for row in rows]
     else:
         warnings.append(f"there is no start_m column; the curves are laid {_ASSUMED_STRAIGHT_M:g} m apart from 0")
-    rows = _with_transitions(table, rows)
+    rows = _with_transitions(table, rows, rounding_m)
     straights, chainage = _straights(table, rows, direction, rounding_m, warnings)
 
     layout = Layout(name, (table.path,), [], chainage, table=table, warnings=warnings)
@@ -99,8 +99,12 @@ def lay_out(table: UserTable, rows: list[CurveRow], rounding_m: float, warnings:
     return layout
 
 
-def _with_transitions(table: UserTable, rows: list[CurveRow]) -> list[CurveRow]:
+def _with_transitions(table: UserTable, rows: list[CurveRow], rounding_m: float) -> list[CurveRow]:
     """A transition's row becomes the exit of the curve before it, or else the entry of the curve after it."""
+
+    def meet(first: CurveRow, second: CurveRow) -> bool:
+        return abs(abs(second.start - first.start) - first.length) <= rounding_m
+
     merged: list[CurveRow] = []
     for previous, row, following in zip([None, *rows], rows, [*rows[1:], None], strict=False):
         if not row.is_transition:
@@ -109,7 +113,8 @@ def _with_transitions(table: UserTable, rows: list[CurveRow]) -> list[CurveRow]:
                 row = row._replace(start=entry.start, entry=entry.circle)
             merged.append(row)
             continue
-        leaves, enters = (other.curvature if other else 0.0 for other in (previous, following))
+        leaves = previous.curvature if previous and not previous.leaving and meet(previous, row) else 0.0
+        enters = following.curvature if following and not following.entry and meet(row, following) else 0.0
         if leaves * enters < 0:  # the curvature passes through 0 on the way
             share = row.circle * leaves / (leaves - enters)
             merged[-1] = merged[-1]._replace(leaving=share)

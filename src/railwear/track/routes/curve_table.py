@@ -9,7 +9,7 @@ import numpy as np
 
 from railwear.errors import InputError
 from railwear.files.tables import UserTable
-from railwear.files.text import fold, parse_number
+from railwear.files.text import fold, parse_number, printable
 from railwear.track.chainage import METRES_PER
 from railwear.track.routes.curve_places import read_places
 from railwear.track.routes.curve_rows import CurveRow, lay_out
@@ -45,16 +45,19 @@ def _tracks(table: UserTable, file_warnings: list[str]) -> list[tuple[str, Calla
 
 
 def _filled_down(cells: list[str]) -> list[str]:
-    """An empty cell repeats the one above, and a name keeps the letter case that it first had."""
+    """An empty cell repeats the one above, and a name keeps the letter case and spacing that it first had."""
     spellings: dict[str, str] = {}
     name = ""
-    return [name := spellings.setdefault(normalize("NFKC", cell).casefold(), cell) or name for cell in cells]
+    keys = {cell: "".join(printable(normalize("NFKC", cell)).casefold().split()).rstrip(".") for cell in set(cells)}
+    return [name := spellings.setdefault(keys[cell], cell) or name for cell in cells]
 
 
 def _rows(table: UserTable, warnings: list[str]) -> tuple[list[CurveRow], float]:
     """The rows, and how far their chainage may be off by rounding [m]."""
     elements = table.meanings("element")
     is_ramp = elements == "transition"
+    if is_ramp.any() or (elements == "straight").any():
+        table.refuse(elements == "?", "element", "write straight, curve or transition")
     curvature = _curvatures(table, elements, warnings)
     is_curve = curvature != 0
     if not is_curve.any():

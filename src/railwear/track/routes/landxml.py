@@ -172,7 +172,7 @@ class _Alignment:
         return elements
 
     def _turns_against_rot(self, node: Node) -> bool:
-        """An arc of under half a circle has its centre on the side to which it turns, and a spiral its PI on the other."""
+        """The centre of an arc under half a circle lies on the side to which it turns, and a spiral's PI opposite."""
         third = "center" if node.tag == "curve" else "pi"
         if node.tag == "line" or not all((node.findtext(tag) or "").strip() for tag in ("start", third, "end")):
             return False
@@ -260,7 +260,7 @@ class _Alignment:
         if self.file.largest_cant and unit != usual and not self.file.stated_cant_unit:
             self.warnings.append(
                 f"cant values up to {self.file.largest_cant:g} are read as {unit}; "
-                f"if they are in {usual}, add {as_options([f'cant={usual}'])}"
+                f"if that is wrong, state the unit, as with {as_options([f'cant={usual}'])}"
             )
         plan = Diagram((a, b, e[1], e[2]) for (a, b), e in zip(pairwise(layout.joints), layout.elements, strict=True))
         points = []

@@ -147,7 +147,7 @@ def list_segment_tables(tables: Sequence[UserTable], warnings: list[str]) -> Lis
 
     def read(name: str, plan: UserTable) -> Layout:
         layout = segment_layout(name, files, _horizontal(plan), vertical, cant, Chainage([Equation(0, 0)]))
-        layout.warnings += warnings
+        layout.warnings += warnings + [note for table in (plan, *parts[0], *parts[1]) for note in table.notes]
         return layout
 
     stems = [plan.sheet if len(plans) > 1 else plan.path.stem for plan in plans]
