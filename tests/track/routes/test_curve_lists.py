@@ -43,7 +43,7 @@ def offered(table, text):
         "曲线表\n序号,里程,,偏向,半径,超高,缓和曲线长,\n,起点,终点,,(m),(mm),前,后\n"
         "1,K7+200,K7+500,左偏,600,70,50,50\n2,K8+000,K8+400,右偏,900,40,50,50\n合计,,,,,,100,100",
         "Start,End,Radius,Hand,Cant,Transition\nWest junction\n7200,7500,600,L,70,50\n7500,8000,straight,-,0,0\n"
-        "Note 2: relaid, 2019\n8000,8400,900,R,40,50\nTotal,,750,,,100",
+        "Note 2: relaid, see plan\n8000,8400,900,R,40,50\nTotal,,750,,,100",
         "Type,Start,Length,Radius,Cant\nClothoid,7200,50,,\nArc,7250,200,-600,70\nClothoid,7450,50,,\n"
         "Straight,7500,500,,\nClothoid,8000,50,900,\nArc,8050,300,900,40\nClothoid,8350,50,900,",
         "Start,Radius (m),Turn,Cant (mm),Transition (m),Circle (m)\n4m 834y,600,L,70,50,200\n4m 1709y,900,R,40,50,300",
