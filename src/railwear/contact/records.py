@@ -13,8 +13,8 @@ from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import PADDING
 from railwear.kernels.layout import aligned_zeros, column, record
 
-MAX_WHEELS = PADDING // 2
-"""One half-width vector holds a figure for all of them."""
+MAX_WHEELS = PADDING
+"""A half-width vector holds a figure for eight of them, so a four-axle vehicle needs only one."""
 MAX_PATCHES = 6
 """Per wheel. The last takes in any further overlaps."""
 RAIL_POINTS = 2576
@@ -141,6 +141,7 @@ OVERLAPS = record(
 
 PATCHES = record(
     **_REGION,
+    normal_turn=_BY_WHEEL,  # tangent of the angle through which the rail turns from edge to edge
     rail_arc=_BY_WHEEL,
     wheel_arc=_BY_WHEEL,
     area=_BY_WHEEL,
@@ -157,7 +158,7 @@ PATCHES = record(
     creep_y=_BY_WHEEL,
     spin_creep=_BY_WHEEL,
     friction=_BY_WHEEL,
-    lubrication=_BY_WHEEL,
+    on_face=_BY_WHEEL,  # 0 on top of the rail, and 1 on its gauge face
     linear_slope=_BY_WHEEL,  # force per unit creepage at zero creepage
     build_up_x=_BY_WHEEL,  # of the traction in a sticking strip, from each creepage
     build_up_y=_BY_WHEEL,

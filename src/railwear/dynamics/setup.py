@@ -1,11 +1,10 @@
 """A run: what defines it, and the vehicle standing in equilibrium at its start."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from railwear.contact.blending import with_varying_rails
+from railwear.contact.blending import RailSections, with_varying_rails
 from railwear.contact.records import Contact, make_contact
 from railwear.contact.settings import ContactSettings, Lubrication
 from railwear.contact.single import lower_wheel
@@ -14,7 +13,7 @@ from railwear.dynamics import route
 from railwear.dynamics.assembly import Assembly
 from railwear.dynamics.multibody import PITCH, ROLL
 from railwear.dynamics.records import Model
-from railwear.dynamics.settings import Numerics
+from railwear.dynamics.settings import Numerics, TrailingLoad
 from railwear.dynamics.track_errors import TrackErrors, rail_errors, track_errors
 from railwear.errors import InputError
 from railwear.kernels.layout import aligned_zeros
@@ -46,8 +45,14 @@ class Run:
     lubrication: tuple[Lubrication, Lubrication] = (Lubrication(), Lubrication())
     path: route.Path | None = None
     """In place of the whole track, forwards. Stations, left and right are then the run's own everywhere."""
-    varying_rails: tuple[np.ndarray, Sequence[tuple[Profile, Profile]]] | None = None
-    """In place of `rails`: two or more rising stations [m], and the rails at each."""
+    varying_rails: RailSections | None = None
+    """In place of `rails`."""
+    settling: float | None = None
+    """In place of the usual `settling_length` [m]."""
+    trailing_load: TrailingLoad | None = None
+    """The train that it pulls by its rear coupler."""
+    hauled: bool = False
+    """It is pulled by its front coupler and gives no traction, as a vehicle that is not `powered` always is."""
 
     @property
     def length(self) -> float:
@@ -60,7 +65,7 @@ class Run:
     @property
     def settling_length(self) -> float:
         """Run before the track starts, while its first curve and its irregularities grow from nothing."""
-        return float(np.clip(_SETTLING_TIME * self.speed, *_SETTLING_LENGTHS))
+        return self.settling or float(np.clip(_SETTLING_TIME * self.speed, *_SETTLING_LENGTHS))
 
 
 class Rig:
@@ -86,15 +91,19 @@ def start_run(run: Run, rig: Rig) -> tuple[Model, Contact]:
     state["distance"] = rig.fade[0] - np.ptp(model.stations) / 2 - 2
     state["speed"] = state["target_speed"] = run.speed
     state["irregularity_step"] = errors.step
+    state["is_hauled"] = run.hauled or not run.vehicle.drive.powered
+    if load := run.trailing_load:
+        per_tonne = np.array([load.resistance_n_t, load.resistance_n_s_m_t, load.resistance_n_s2_m2_t])
+        state["trailing_mass"], state["trailing_resistance"] = 1e3 * load.mass_t, load.mass_t * per_tonne
 
-    rails = rail_surfaces(run.rails, run.contact.scan_step_mm * 1e-3)
+    rails = rail_surfaces([] if run.varying_rails else run.rails, run.contact.scan_step_mm * 1e-3)
     contact = make_contact(run.contact, rails, rig.shapes, 2 * run.vehicle.axles)
     for side, lubrication in enumerate(run.lubrication):
         wheels = contact.wheels[side::2]
         wheels["rail"] = side
         wheels["top_lubrication"], wheels["face_lubrication"] = lubrication.shares(run.contact.friction)
     if run.varying_rails:
-        contact = with_varying_rails(contact, *run.varying_rails)
+        contact = with_varying_rails(contact, run.varying_rails)
     _stand_on_rails(run, model, contact)
     contact.wheels["scans_per_whole"] = _SCANS_PER_WHOLE
     return model, contact
@@ -129,6 +138,6 @@ def _stand_on_rails(run: Run, model: Model, contact: Contact) -> None:
     model.axles["rest_z"] = heights.mean()
     freedoms = model.axles["freedom"]
     for name in ("position", "position_before"):
-        state[name][freedoms + ROLL] = (heights[1] - heights[0]) / route.RAIL_SPACING
+        state[name][freedoms + ROLL] = (heights[1] - heights[0]) / state["rail_spacing"]
     for name in ("velocity", "velocity_before"):
         state[name][freedoms + PITCH] = run.speed * (1 / state["wheel_radius"] - 1 / radii.mean())

@@ -6,11 +6,11 @@ Wheels are numbered left, right, from the front. A left wheel is solved as its m
 from railwear.contact.creepage import axle_direction
 from railwear.contact.search import sin_cos
 from railwear.dynamics.multibody import PITCH, ROLL, YAW, X, Y, Z
-from railwear.dynamics.route import RAIL_SPACING
 from railwear.kernels.compiled import Record, kernel
 
 _LARGEST_DROP = 0.03  # m; beyond these a wheel has fallen between the rails or its flange is clear of them
 _LARGEST_LIFT = 0.05
+_GROSS_SLIP = (2.0, 0.1)  # [E] m/s, plus this share of the speed: far beyond the creepage of any curve
 
 
 @kernel
@@ -20,7 +20,7 @@ def place_wheel(wheel: Record, axle: Record, side: int, state: Record) -> None:
     q, v = state.position[axle.freedom :], state.velocity[axle.freedom :]
     rail_q, rail_v = state.position[axle.rail_freedom[side] :], state.velocity[axle.rail_freedom[side] :]
     lateral_slope, vertical_slope = axle.irregularity_slope[2 * side], axle.irregularity_slope[2 * side + 1]
-    cross_level = (axle.irregularity[3] - axle.irregularity[1]) / RAIL_SPACING
+    cross_level = (axle.irregularity[3] - axle.irregularity[1]) / state.rail_spacing
 
     axle.rail_roll[side] = rail_roll = sign * (rail_q[2] + cross_level)
     sin, cos = sin_cos(rail_roll)
@@ -49,6 +49,12 @@ def has_left_rail(wheel: Record, shape: Record, rail: Record, axle: Record) -> b
     tip_y = wheel.y + shape.flange_tip_y - wheel.roll * shape.pivot_z
     drop = wheel.z - axle.rest_z + wheel.roll * shape.pivot_y
     return tip_y > rail.gauge_corner_y or drop > _LARGEST_DROP or drop < -_LARGEST_LIFT
+
+
+@kernel
+def has_lost_adhesion(wheel: Record, state: Record) -> bool:
+    """Whether the wheel spins or slides under more torque than the friction can take."""
+    return abs(wheel.spin * state.wheel_radius - state.speed) > _GROSS_SLIP[0] + _GROSS_SLIP[1] * state.speed
 
 
 @kernel

@@ -35,7 +35,7 @@ def simulate_curves(
     samples: dict[str, Sample] = {}
     pool = ThreadPoolExecutor(cores or os.cpu_count())
     try:
-        pending = {key: pool.submit(study.cache.get, np.zeros(0), **stretch) for key, stretch in stretches.items()}
+        pending = {key: pool.submit(study.sample, np.zeros(0), **stretch) for key, stretch in stretches.items()}
         for key, future in pending.items():
             progress(len(samples), len(pending))
             samples[key] = future.result()
@@ -47,7 +47,7 @@ def simulate_curves(
     outcomes: list[tuple[dict[str, float], str]] = []
     for key, curve, start in places:
         if failure := samples[key].failure:
-            outcomes.append(({}, f"the vehicle {failure}"))
+            outcomes.append(({}, str(failure)))
             continue
         span = start, start + curve.length_m
         measures = curve_measures(samples[key].arrays, simulation.limits, study.simulator.tonnes, *span, curve.turn)

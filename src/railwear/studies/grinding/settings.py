@@ -1,4 +1,4 @@
-"""The settings of a profile study that designs for rail life."""
+"""The settings of a grinding study."""
 
 from typing import Annotated, Literal
 
@@ -8,15 +8,14 @@ from railwear.contact.settings import Lubrication
 from railwear.files.settings import Settings
 from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
-from railwear.simulation.case import Speed
 from railwear.simulation.cracks import CrackSettings
 from railwear.simulation.evolution import StepSettings
 from railwear.simulation.grinding import GrindingZone
 from railwear.simulation.limits import WearLimits
+from railwear.simulation.physics import FieldPhysics, Speed
 from railwear.simulation.safety import SafetyLimits
 from railwear.simulation.traffic import Traffic
 from railwear.studies.alignment.geometry import Range
-from railwear.studies.alignment.settings import FieldPhysics
 from railwear.track import Track
 from railwear.wear.fatigue import FatigueSettings
 
@@ -85,6 +84,6 @@ class GrindingObjective(Settings):
 class GrindingSettings(StudySettings):
     """Grinding both rails of a curve for the longest life."""
 
-    kind: Literal["profile"]
+    kind: Literal["grinding"]
     simulation: GrindingSimulation
     objective: GrindingObjective = GrindingObjective()
