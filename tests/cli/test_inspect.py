@@ -134,6 +134,16 @@ def test_the_nearest_kind_explains_and_its_line_works(tmp_path, header, entry, k
     assert inspect(tmp_path / "t.csv", "--column", entry).startswith(f"kind: {kind}")
 
 
+@pytest.mark.parametrize(
+    ("header", "called"),
+    [("time_s,vertical_g,lateral_g,n", "accelerations"), ("R,Cant,MGT,High side", "measured wear")],
+)
+def test_another_commands_table_is_named(tmp_path, header, called):
+    (tmp_path / "t.csv").write_text(f"{header}\n400,90,1,1\n500,70,2,2")
+    with pytest.raises(InputError, match=called):
+        inspect(tmp_path / "t.csv")
+
+
 def test_names_stay_text_in_a_narrow_encoding(tmp_path):
     write_table(tmp_path / "t.csv", {"name": ["[red]:x: 线"], "radius_m": [400], "circle_length_m": [90]})
     command = [sys.executable, "-c", "from railwear.cli import main; main()", "inspect", tmp_path / "t.csv"]

@@ -65,6 +65,7 @@ def _read(file: Path, columns: Sequence[str]) -> _Found:
             if file.suffix.lower() in (".xml", ".landxml", ".railml", ".ifc") and not isinstance(error, NoHeaderError):
                 raise
             faults.append(error)
+    _refuse_other_tables(file)
     certain = [fault for fault in faults if not isinstance(fault, NoHeaderError | NotAProfileError)]
     nearest = max(faults, key=lambda fault: getattr(fault, "recognised", 0))
     if getattr(nearest, "recognised", 0) > _CHANCE_HEADINGS and not set(certain) & set(faults[: len(readers)]):
@@ -73,6 +74,19 @@ def _read(file: Path, columns: Sequence[str]) -> _Found:
         raise certain[0]
     causes = [f"as {kind}: {fault}" for kind, fault in zip(("a route", "a record", "a profile"), faults, strict=False)]
     raise InputError("\n".join([f"{file}: not read as a route, an irregularity record or a profile", *causes]))
+
+
+def _refuse_other_tables(file: Path) -> None:
+    """Tables that another command reads."""
+    from railwear.files.tables import read_known_tables
+
+    try:
+        table = read_known_tables(file, ["measured_wear", "accelerations"])[0][0]
+    except (InputError, IndexError):
+        return
+    if "tonnage" in table or "time" in table:
+        reader = "railwear calibrate" if "tonnage" in table else "a suspension study"
+        raise InputError(f"{file}: it is {table.kind.title}, which inspect does not show; give it to {reader}")
 
 
 def _route(file: Path, columns: Sequence[str], name: str | None = None) -> _Found:

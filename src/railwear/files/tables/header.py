@@ -4,7 +4,7 @@ import csv
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, zip_longest
 
 from railwear.files.tables.cells import split_rows
@@ -88,7 +88,12 @@ def first_rows(lines: list[str]) -> Iterator[SplitLine]:
 
 
 def has_number(cells: Sequence[str]) -> bool:
-    return any(math.isfinite(parse_number(cell)) for cell in cells)
+    return any(map(_is_number, cells))
+
+
+@lru_cache(maxsize=8192)  # the same lines are searched for each kind's header
+def _is_number(cell: str) -> bool:
+    return math.isfinite(parse_number(cell))
 
 
 def find_header(splits: list[SplitLine], kind: TableKind, choices: Sequence[ColumnChoice]) -> Header:
@@ -97,7 +102,7 @@ def find_header(splits: list[SplitLine], kind: TableKind, choices: Sequence[Colu
 
     def read(line: int, separator: str, headings: list[str]) -> Header:
         found, chosen = [readings(heading) for heading in headings], {}
-        for choice in () if has_number(headings) and not any(found) else choices:
+        for choice in choices if choices and (any(found) or not has_number(headings)) else ():
             for index, heading in enumerate(headings):
                 if reading := choice.reading(kind, index, heading):
                     found[index], chosen[choice] = [reading], index
