@@ -93,6 +93,7 @@ def test_no_option_is_dropped(options):
     ("text", "message"),
     [
         ("y_mm,z_mm\n1,2\n3,x", "^[^\n]*line 3, z_mm"),
+        ("lateral,vertical\n1,2\n3,x", "^[^\n]*line 3, vertical"),
         ("spline.begin\nmirror.y=1\nmirror.y=0\npoint.begin\npoint.end", "line 3: mirror.y is given twice"),
     ],
 )

@@ -12,7 +12,6 @@ from railwear.cli.options import ColumnOption
 from railwear.errors import InputError
 from railwear.files.text import printable
 
-_CHANCE_HEADINGS = 1  # a table of any kind may share this many with another
 _MOST_ROWS = 1000
 _WIDEST = 10_000
 _Found = tuple[dict[str, Any], Callable[[Path], None]]
@@ -68,7 +67,9 @@ def _read(file: Path, columns: Sequence[str]) -> _Found:
     _refuse_other_tables(file)
     certain = [fault for fault in faults if not isinstance(fault, NoHeaderError | NotAProfileError)]
     nearest = max(faults, key=lambda fault: getattr(fault, "recognised", 0))
-    if getattr(nearest, "recognised", 0) > _CHANCE_HEADINGS and not set(certain) & set(faults[: len(readers)]):
+    # One known heading may be chance, and a profile's two, lateral and vertical, are also a record's.
+    by_chance = 2 if certain else 1
+    if getattr(nearest, "recognised", 0) > by_chance and not set(certain) & set(faults[: len(readers)]):
         raise nearest
     if certain:
         raise certain[0]
