@@ -90,7 +90,11 @@ def test_a_lip_is_flow_and_does_not_move_the_datum(tmp_path):
     rows, true, _ = worn_head(NEW, 0, 4, lip=2.5)
     found = measured(gauged(tmp_path, rows, 2, noise=0.02), gauge_side="-y")
     assert depths(found) == pytest.approx(true, abs=0.05)
-    assert 1 < found.flow_mm < 2.5 and 3 < found.flow_mm2 < 14
+    head = NEW.head.points_mm @ (1, 1j)
+    lip = rows[(rows[:, 0] > 30) & (rows[:, 1] < 20)] @ (1, 1j)
+    lip = lip[lip.real > np.interp(lip.imag, 1e3 * NEW.z[NEW.y > 0], 1e3 * NEW.y[NEW.y > 0])]
+    assert found.flow_mm == pytest.approx(np.abs(lip[:, None] - head).min(axis=1).max(), abs=0.05)
+    assert found.flow_mm2 > 1
 
 
 def test_without_an_underside_the_wear_is_a_lower_bound_and_says_so(tmp_path):
@@ -115,8 +119,8 @@ def test_a_crown_alone_gives_no_wear(tmp_path):
     assert np.isnan(depths(found)).all() and "too little" in found.doubts[0]
 
 
-@pytest.mark.parametrize("other", ["49E1", "54E1", "R65", "CHN75"])
-def test_the_wrong_section_is_noticed(tmp_path, other):
+@pytest.mark.parametrize("other", ["49E1", "CHN60", "R65", "CHN75"])
+def test_a_section_whose_underside_has_another_slope_is_noticed(tmp_path, other):
     rows, *_ = worn_head(load_profile(other, "rail"), 3, 1)
     assert "do not fit" in " ".join(measured(gauged(tmp_path, rows, noise=0.01)).doubts)
 

@@ -11,6 +11,7 @@ from railwear.cli.calibrate import calibrate
 from railwear.cli.contact import contact
 from railwear.cli.init import init
 from railwear.cli.inspect import inspect
+from railwear.cli.measure import measure
 from railwear.cli.predict import predict
 from railwear.cli.run import run
 from railwear.cli.simulate import simulate
@@ -24,6 +25,7 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 app.command()(simulate)
 app.command()(contact)
 app.command()(inspect)
+app.command()(measure)
 app.command()(vehicle)
 app.command()(predict)
 app.command()(calibrate)

@@ -13,7 +13,7 @@ from railwear.profiles import rail_shape, wheel_shape
 from railwear.profiles.catalogue import RAILS, WHEELS, build_profile
 from railwear.profiles.formats import Outline, read_outline
 from railwear.profiles.polyline import inclined, mirrored
-from railwear.profiles.profile import Head, Kind, Profile, Side
+from railwear.profiles.profile import Head, Kind, Profile, Side, SideBasis
 from railwear.profiles.recognition import SIGNS, Shape, head_width, recognise
 from railwear.profiles.smoothing import cut_off_for, smooth, without_spikes
 from railwear.profiles.source import MM_PER_UNIT, ProfileFile
@@ -111,7 +111,7 @@ def read_scan(settings: ProfileFile) -> Scan:
     stated = SIGNS.get(settings.gauge_side or "") or (_stamped_sign(outline) if outline.stamp else None)
     likely = rail_shape.side_worn(shape.points) or (-1 if rail_shape.lean(shape.points) > 0 else 1)
     sign = stated or _customary_sign(outline, shape) or likely
-    head = Head(mirrored(shape.whole) if sign > 0 else shape.whole, bool(stated))
+    head = Head(mirrored(shape.whole) if sign > 0 else shape.whole, _side_basis(outline, shape, settings))
     return Scan(head, sign, outline.fields, outline.notes + shape.notes)
 
 
@@ -158,7 +158,7 @@ def _place_rail(rail: Profile, shape: Shape, outline: Outline, settings: Profile
         "span_mm": float(np.ptp(shape.points[:, 0])),
     }
     rail = replace(rail, y=points[:, 0] / 1e3, z=points[:, 1] / 1e3, note="; ".join(warnings), inclination=held)
-    return rail.with_head(Head(whole, bool(settings.gauge_side or outline.stamp))), dimensions, found
+    return rail.with_head(Head(whole, _side_basis(outline, shape, settings))), dimensions, found
 
 
 def _around_origin(rail: np.ndarray) -> bool:
@@ -167,6 +167,12 @@ def _around_origin(rail: np.ndarray) -> bool:
 
 def _customary_sign(outline: Outline, shape: Shape) -> int | None:
     return 1 if outline.format == "MiniProf" and shape.z_up else outline.gauge_sign
+
+
+def _side_basis(outline: Outline, shape: Shape, settings: ProfileFile) -> SideBasis:
+    return (
+        "stated" if settings.gauge_side or outline.stamp else "custom" if _customary_sign(outline, shape) else "guess"
+    )
 
 
 def _stamped_sign(outline: Outline) -> int:

@@ -13,6 +13,9 @@ from railwear.profiles.trace import Trace
 
 _MOST_UNCERTAINTY_MM = 0.2
 _LEAST_FLOW_MM = 0.1
+_WORN_AT_END_MM = 0.5
+_LEAST_LOSS_MM2 = 10  # below it, the choice of the gauge side changes no figure
+_MOST_LEDGE_MM = 3  # that flow can push out beyond the lower part of a head
 _ABOVE_NEW_MM = 0.5  # about the rolling tolerance of a rail's height
 _CENTRE_DEPTH_MM = 26  # every part of a head that is still fit for service can be seen from here
 _RAYS = np.radians(np.arange(-150, 150.1, 0.25))
@@ -38,6 +41,7 @@ class HeadWear:
     flow_mm2: float
     doubts: list[str]
     """Why the datum is not fixed; empty if it is."""
+    notes: list[str]
 
     @property
     def datum_fixed(self) -> bool:
@@ -91,19 +95,24 @@ def trace_of(rail: Profile) -> Trace:
 def measure_head(head: Head, new: Profile) -> HeadWear:
     """The wear of a head that was measured in any place and at any tilt, as `measure_wear` defines it."""
     unworn = trace_of(new)
-    overlay = lay_over(Trace.of(head.points_mm), unworn, head.gauge_side_stated)
+    overlay = lay_over(Trace.of(head.points_mm), unworn, head.gauge_side)
     trace = overlay.trace
     if overlay.datum == "none" or trace.angles.min() > -30:
         unknown = np.array(np.nan)
         doubt = _DOUBTS["none"] if overlay.datum == "none" else "the gauge corner was not measured"
-        return HeadWear(overlay, RailWear(unknown, unknown, unknown), np.nan, np.nan, np.nan, [doubt])
+        return HeadWear(overlay, RailWear(unknown, unknown, unknown), np.nan, np.nan, np.nan, [doubt], [])
 
     side, vertical, _ = measure_wear(new, Profile("", "rail", *(trace.rows.T / 1e3)))
     if trace.points[0].imag < 1e3 * (new.z.min() + SIDE_DEPTH):
         side = np.array(np.nan)
     lost, flow_mm2, flow_mm = _areas(trace, unworn)
     wear = RailWear(side, vertical, np.array(lost / 1e6))
-    return HeadWear(overlay, wear, _corner_wear(trace, unworn), flow_mm, flow_mm2, _doubts(overlay, new, unworn))
+    ends_worn = unworn.nearest(trace.points[:1])[1][0] > _WORN_AT_END_MM and trace.angles[0] > -100
+    notes = ["the scan ends on the worn gauge face, so more area is lost than is counted"] if ends_worn else []
+    if overlay.side_guessed and lost > _LEAST_LOSS_MM2:
+        notes.append("neither face is worn, so the lower corner was taken for the gauge corner (setting: gauge_side)")
+    doubts = _doubts(overlay, new, unworn)
+    return HeadWear(overlay, wear, _corner_wear(trace, unworn), flow_mm, flow_mm2, doubts, notes)
 
 
 def _doubts(overlay: Overlay, new: Profile, unworn: Trace) -> list[str]:
@@ -119,8 +128,11 @@ def _doubts(overlay: Overlay, new: Profile, unworn: Trace) -> list[str]:
         doubts.append(
             f"the unworn parts are too short for the noise: the datum is within {overlay.uncertainty_mm:.1f} mm"
         )
-    crown = overlay.trace.points[np.abs(overlay.trace.angles) < 10]
-    if not overlay.fits or np.median(unworn.nearest(crown)[1]) < -_ABOVE_NEW_MM:
+    trace = overlay.trace
+    index, inside = unworn.nearest(trace.points)
+    low = (unworn.depths[index] > _CENTRE_DEPTH_MM) & (index > 0) & (index < unworn.points.size - 1)
+    too_large = np.median(inside[np.abs(trace.angles) < 10]) < -_ABOVE_NEW_MM or (inside[low] < -_MOST_LEDGE_MM).any()
+    if too_large or not overlay.fits:
         doubts.append(f"its unworn parts do not fit a new {new.name}; check the section")
     return doubts
 

@@ -12,6 +12,7 @@ from railwear.profiles import polyline
 
 Kind = Literal["rail", "wheel"]
 Side = Literal["left", "right"]
+SideBasis = Literal["stated", "custom", "guess"]
 
 _OUTLINE_LENGTH_M = (0.001, 1.0)
 
@@ -22,8 +23,8 @@ class Head:
 
     points_mm: np.ndarray
     """In the axes and order of `Profile`."""
-    gauge_side_stated: bool = True
-    """False if the gauge side is only a guess, which the wear may overrule."""
+    gauge_side: SideBasis = "stated"
+    """What put the gauge side at -y. Wear may overrule a format's custom or a guess."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,7 @@ class Profile:
     def with_head(self, head: Head) -> "Profile":
         """A copy that knows the whole head."""
         copy = replace(self)
-        object.__setattr__(copy, "head", Head(_read_only(head.points_mm), head.gauge_side_stated))
+        object.__setattr__(copy, "head", Head(_read_only(head.points_mm), head.gauge_side))
         return copy
 
     @classmethod

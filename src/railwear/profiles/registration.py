@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 
+from railwear.profiles.profile import SideBasis
 from railwear.profiles.trace import Trace
 
 Datum = Literal["underside", "lower edge", "field side", "none"]
@@ -23,6 +24,7 @@ _CUT_OFFS = (2.0, 1.0, 0.5, 0.25, 0.12, 0.06, 0.06)
 _CUT_OFF_PER_NOISE = 2.5
 _FITS = 0.2
 """A point this near the new rail lies on it."""
+_TOLERANCE = 0.4  # of rolling, by which an unworn part may miss the new rail
 _LEAST_FITTING_SHARE = 0.6
 _CLEAR_SIDE_WEAR = 0.15
 _LEVER = -35 + 8j
@@ -43,6 +45,8 @@ class Overlay:
     """Whether those parts have the new rail's shape."""
     uncertainty_mm: float = np.nan
     """Two standard deviations of the gauge corner's place, from the noise alone."""
+    side_guessed: bool = False
+    """Neither the file nor the wear of a face shows which is the gauge side."""
 
     def moved(self, turn: complex, shift: complex) -> "Overlay":
         return replace(
@@ -50,21 +54,24 @@ class Overlay:
         )
 
 
-def lay_over(measured: Trace, new: Trace, gauge_side_stated: bool = False) -> Overlay:
-    """The measured head on the new one. Unless the gauge side is stated, clear side wear decides which it is."""
+def lay_over(measured: Trace, new: Trace, gauge_side: SideBasis) -> Overlay:
+    """The measured head on the new one.
+
+    Unless the gauge side is stated, it is the side whose face is worn. Where neither is, the format's custom holds,
+    and without one it is the side whose corner has lost more.
+    """
     given = _placed(Overlay(measured, False), new)
-    if gauge_side_stated:
+    if gauge_side == "stated":
         return given
     mirrored = _placed(Overlay(measured.mirrored(), True), new)
     best, other = sorted((given, mirrored), key=lambda overlay: _agreement(overlay, new), reverse=True)
-    if best.datum == "none":
+    face, corner = _gauge_side_surplus(best.trace, new)
+    if best.datum == "none" or np.isnan(face):  # a lone side is not shown to be the field side
         return given
-    surplus = _gauge_side_surplus(best.trace, new)
-    if not np.isfinite(surplus):  # of a head measured on one side only, that side is not shown to be the field side
-        return given
-    if abs(surplus) < _CLEAR_SIDE_WEAR:
-        return given if given.datum != "none" else best
-    return best if surplus > 0 else other
+    if abs(face) > _CLEAR_SIDE_WEAR:
+        return best if face > 0 else other
+    chosen = given if gauge_side == "custom" else best if corner > 0 else other
+    return replace(best if chosen.datum == "none" else chosen, side_guessed=gauge_side == "guess")
 
 
 def _agreement(overlay: Overlay, new: Trace) -> float:
@@ -74,12 +81,16 @@ def _agreement(overlay: Overlay, new: Trace) -> float:
     return -np.inf if overlay.datum == "none" else agreement
 
 
-def _gauge_side_surplus(trace: Trace, new: Trace) -> float:
-    """How much further the gauge corner and face have receded than the same parts of the field side."""
+def _gauge_side_surplus(trace: Trace, new: Trace) -> tuple[float, float]:
+    """How much further the gauge side has receded than the field side: at the face, and at the corner with any lip."""
     index, inside = new.nearest(trace.points)
-    angles, shallow = new.angles[index], new.depths[index] < 22
-    sides = [inside[shallow & (sign * angles > 50) & (sign * angles < 100)] for sign in (-1, 1)]
-    return float(np.maximum(sides[0], 0).mean() - np.maximum(sides[1], 0).mean()) if all(map(len, sides)) else np.nan
+    angles, depths = new.angles[index], trace.points.imag - new.points.imag.min()
+    parts = ((depths > 12) & (depths < 20), np.maximum(inside, 0)), ((np.abs(angles) > 20) & (depths < 20), inside)
+    surplus = []
+    for part, receded in parts:
+        gauge, field = receded[part & (angles < 0)], receded[part & (angles > 0)]
+        surplus.append(float(gauge.mean() - field.mean()) if gauge.size and field.size else np.nan)
+    return surplus[0], surplus[1]
 
 
 def _placed(overlay: Overlay, new: Trace) -> Overlay:
@@ -193,15 +204,16 @@ def _fitted(overlay: Overlay, new: Trace, with_underside: bool) -> Overlay:
         turn, shift = turn * spin, (shift - top) * spin + top + complex(*step[:2])
 
     lever = _sensitivity(np.array([_LEVER]), np.exp([-0.25j * np.pi]))[0, free]
-    fitting, flat = datum & (np.abs(inside) < _FITS), np.abs(new.angles[index]) > _UNDERSIDE_ANGLE
+    fitting, flat = np.abs(inside) < _TOLERANCE, np.abs(new.angles[index]) > _UNDERSIDE_ANGLE
     kind: Datum = "field side"
     if with_underside:
         kind = "underside" if trace.length(datum & flat) >= _LEAST_UNDERSIDE else "lower edge"
-    parts = [datum & ~flat, datum & flat] if kind == "underside" else [datum]
+    parts = [datum & part for part in (~flat, flat & (new.angles[index] > 0), flat & (new.angles[index] < 0))]
+    parts = [part for part in parts if trace.length(part) >= _LEAST_UNDERSIDE]
     return replace(
         overlay.moved(turn, shift),
         datum=kind,
-        fits=all(np.sum(fitting & part) > _LEAST_FITTING_SHARE * part.sum() for part in parts),
+        fits=bool(parts) and all(np.sum(fitting & part) > _LEAST_FITTING_SHARE * part.sum() for part in parts),
         uncertainty_mm=float(2 * trace.noise * np.sqrt(lever @ covariance @ lever)),
     )
 

@@ -55,7 +55,7 @@ def _lip(trace: Trace) -> float:
 
 def _deepest_loss(trace: Trace, new: Trace) -> float:
     """NaN unless both sides of the head lie on those of this section, as they do when only its top has worn."""
-    overlay = lay_over(trace, new, gauge_side_stated=True)
+    overlay = lay_over(trace, new, "stated")
     index, inside = new.nearest(overlay.trace.points)
     gauge_face = (new.depths[index] > 20) & (np.abs(new.angles[index] + 87) < 5)
     if overlay.datum == "none" or not overlay.fits or not gauge_face.any():

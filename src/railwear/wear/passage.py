@@ -47,7 +47,9 @@ class RunFailed(Exception):
         The vehicle's name.
     """
 
-    def __init__(self, outcome: str, distance: float, simulated: float, detail: str, vehicle: str = "the vehicle") -> None:
+    def __init__(
+        self, outcome: str, distance: float, simulated: float, detail: str, vehicle: str = "the vehicle"
+    ) -> None:
         super().__init__(outcome, distance, simulated, detail, vehicle)
         self.outcome, self.distance, self.simulated = outcome, distance, simulated
         self.detail, self.vehicle = detail, vehicle
