@@ -49,7 +49,7 @@ def simpack(points, keys="units.len.f = 1000"):
 @pytest.mark.parametrize(("name", "kind"), [(n, "rail") for n in RAILS] + [(n, "wheel") for n in WHEELS])
 def test_a_written_profile_reads_back(tmp_path, name, kind):
     profile = load_profile(name, kind)
-    for suffix in (".csv", ".prr", ".ban") if kind == "rail" else (".csv", ".prw", ".whl"):
+    for suffix in (".csv", ".dxf", *((".prr", ".ban") if kind == "rail" else (".prw", ".whl"))):
         write_profile(profile, tmp_path / f"copy{suffix}")
         copy = load_profile(tmp_path / f"copy{suffix}", kind)
         assert np.interp(profile.arc, copy.arc, copy.y) == pytest.approx(profile.y, abs=1e-7)
@@ -58,7 +58,7 @@ def test_a_written_profile_reads_back(tmp_path, name, kind):
     assert (tmp_path / "copy.csv").read_text().startswith("y_mm,z_mm\n")
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".prr", ".ban"])
+@pytest.mark.parametrize("suffix", [".csv", ".prr", ".ban", ".dxf"])
 @pytest.mark.parametrize("inclination", [0, "as_laid"])
 def test_a_worn_rail_reads_back_with_its_inclination(tmp_path, suffix, inclination):
     rail = load_profile(ProfileFile(file=str(saved(tmp_path, "w.txt", text(WORN))), inclination=inclination), "rail")
@@ -250,7 +250,7 @@ def test_the_head_is_taken_from_a_whole_section(tmp_path, start, z_sign):
         ("a.prr", simpack(RAIL)[:2000], "rail", "cut short"),
         ("a.prr", simpack(RAIL, "units.len.f = 0"), "rail", "line 6: units.len.f"),
         ("a.rai", "RAILPROFILE\n" + text(RAIL), "rail", "four numbers"),
-        ("a.rpf", "", "rail", "x-y table"),
+        ("a.rpf", "", "rail", "Universal Mechanism files are not read"),
         ("a.ban", "\n" * (MAX_PROFILE_LINES + 1), "rail", "limit"),
         ("a.ban", " " * (MAX_PROFILE_BYTES + 1), "rail", "limit"),
     ],

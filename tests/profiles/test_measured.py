@@ -119,8 +119,8 @@ def test_a_crown_alone_gives_no_wear(tmp_path):
     assert np.isnan(depths(found)).all() and "too little" in found.doubts[0]
 
 
-@pytest.mark.parametrize("other", ["49E1", "CHN60", "R65", "CHN75"])
-def test_a_section_whose_underside_has_another_slope_is_noticed(tmp_path, other):
+@pytest.mark.parametrize("other", ["49E1", "54E1", "CHN60", "R65", "CHN75"])
+def test_the_wrong_section_is_noticed(tmp_path, other):
     rows, *_ = worn_head(load_profile(other, "rail"), 3, 1)
     assert "do not fit" in " ".join(measured(gauged(tmp_path, rows, noise=0.01)).doubts)
 

@@ -16,7 +16,7 @@ _SUFFIXES = {"rail": (".csv", ".prr", ".ban", ".dxf"), "wheel": (".csv", ".prw",
 
 
 def write_profile(profile: Profile, path: str | Path) -> None:
-    """Write the format that the suffix names. All but DXF read back through `load_profile` unchanged."""
+    """Write the format that the suffix names. Each reads back through `load_profile` unchanged."""
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix not in _SUFFIXES[profile.kind]:
@@ -83,5 +83,6 @@ def _dxf(profile: Profile, path: Path) -> None:
     import ezdxf
 
     drawing = ezdxf.new(units=ezdxf.units.MM)
+    drawing.header.custom_vars.append("railwear", _stamp(profile))
     drawing.modelspace().add_lwpolyline((profile.points_mm * (1, -1)).tolist(), format="xy")
     drawing.saveas(path)

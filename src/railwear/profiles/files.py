@@ -14,12 +14,11 @@ from railwear.profiles.catalogue import RAILS, WHEELS, build_profile
 from railwear.profiles.formats import Outline, read_outline
 from railwear.profiles.polyline import inclined, mirrored
 from railwear.profiles.profile import Head, Kind, Profile, Side, SideBasis
-from railwear.profiles.recognition import SIGNS, Shape, head_width, recognise
+from railwear.profiles.recognition import HEAD_WIDTH_DEPTH, SIGNS, Shape, head_width, recognise
 from railwear.profiles.smoothing import cut_off_for, smooth, without_spikes
 from railwear.profiles.source import MM_PER_UNIT, ProfileFile
 
 _CATALOGUE = {name.lower(): name for name in (*RAILS, *WHEELS)}
-_HEAD_WIDTH_DEPTH_MM = 14
 _MOST_TREAD_OFFSET_MM = 10
 _FULL_TREAD_MM, _OWN_TREAD_MM = 55, 30  # a table in our own axes is changed only where it must be
 _LEAST_LEAN = 1e-3
@@ -119,15 +118,18 @@ _Placed = tuple[Profile, dict[str, float | None], dict[str, Any]]
 
 
 def _place_rail(rail: Profile, shape: Shape, outline: Outline, settings: ProfileFile, warnings: list[str]) -> _Placed:
-    points = rail.points_mm
+    points, whole = rail.points_mm, shape.whole
     if outline.stamp:
         held = None if outline.stamp == "as_laid" else float(outline.stamp)
         sign = _stamped_sign(outline)
     else:
         held = rail_shape.held_inclination(points)
+        if shape.tilt:  # the angle of the scan says nothing of the track
+            rest = rail_shape.axis_of_side(points) if held is None else held
+            points, whole, held = inclined(points, -rest), inclined(whole, -rest), 0.0
         sign = _gauge_sign(points, held, outline, shape, [] if settings.gauge_side else warnings)
         held = held and held * -SIGNS.get(settings.gauge_side or "", sign)
-    sign, whole = SIGNS.get(settings.gauge_side or "", sign), shape.whole
+    sign = SIGNS.get(settings.gauge_side or "", sign)
     if sign > 0:
         points, whole = mirrored(points), mirrored(whole)
 
@@ -145,7 +147,8 @@ def _place_rail(rail: Profile, shape: Shape, outline: Outline, settings: Profile
         )
     found = {"gauge_side": "+y" if sign > 0 else "-y", "inclination": "as_laid" if held is None else np.tan(held)}
 
-    as_given = outline.stamp or (outline.own_axes and sign < 0 and not shape.z_up and _around_origin(points))
+    own_axes = outline.own_axes and sign < 0 and not shape.z_up and not shape.tilt
+    as_given = outline.stamp or (own_axes and _around_origin(points))
     if held and not as_given:
         points, whole, held = inclined(points, -held), inclined(whole, -held), 0.0
     points, added = rail_shape.extended(points)
@@ -154,7 +157,7 @@ def _place_rail(rail: Profile, shape: Shape, outline: Outline, settings: Profile
         origin = rail_shape.crown(points, upright=held is not None)
         points, whole = points - origin, whole - origin
     dimensions = {
-        "head_width_mm": head_width(shape.points, _HEAD_WIDTH_DEPTH_MM),
+        "head_width_mm": head_width(shape.points, HEAD_WIDTH_DEPTH),
         "span_mm": float(np.ptp(shape.points[:, 0])),
     }
     rail = replace(rail, y=points[:, 0] / 1e3, z=points[:, 1] / 1e3, note="; ".join(warnings), inclination=held)
@@ -181,14 +184,14 @@ def _stamped_sign(outline: Outline) -> int:
 
 def _gauge_sign(points: np.ndarray, held: float | None, outline: Outline, shape: Shape, warnings: list[str]) -> int:
     """The side of the file's y on which the gauge face lies. A clear shape overrules the format's custom."""
-    lean, worn = rail_shape.lean(points), rail_shape.side_worn(points) if held is None else 0
+    lean, worn = rail_shape.lean(points), rail_shape.side_worn(points) if held is None or shape.tilt else 0
     lower = worn or (-1 if (held or lean) > 0 else 1)
     sign_of_it = "where the head is worn" if worn else "where the head is lower"
     custom = _customary_sign(outline, shape)
     clear = worn or abs(held or lean) > rail_shape.CLEAR_LEAN
-    if held == 0 and abs(lean) < _LEAST_LEAN:
+    if held == 0 and not worn and abs(lean) < _LEAST_LEAN:
         return custom or -1  # symmetric: it does not matter
-    sign = lower if custom is None or (clear and held != 0) else custom
+    sign = lower if custom is None or worn or (clear and held != 0) else custom
     side = "+y" if sign > 0 else "-y"
     if custom is None:
         doubt = "" if clear else ", though only slightly"

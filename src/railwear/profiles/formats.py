@@ -10,6 +10,7 @@ import numpy as np
 from railwear.errors import InputError
 from railwear.files.tables import NoHeaderError, is_workbook, read_numbers, read_table
 from railwear.files.text import decode, fold, parse_number, read_bytes
+from railwear.profiles.drawings import read_drawing
 from railwear.profiles.polyline import inclined
 from railwear.profiles.profile import Kind, Side
 from railwear.profiles.source import MM_PER_UNIT
@@ -23,14 +24,34 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys((".prr", ".ban", ".rai", ".rail"), "rail"),
     **dict.fromkeys((".prw", ".whl", ".whe", ".wheel"), "wheel"),
 }
+_NOT_READ = {
+    suffix: name
+    for name, suffixes in {
+        "Universal Mechanism": ".rpf .wpf",
+        "AutoCAD DWG": ".dwg",
+        "MicroStation": ".dgn",
+        "IGES": ".igs .iges",
+        "STEP": ".stp .step",
+        "Mesh and point-cloud": ".stl .obj .ply .pcd .las .laz .e57",
+        "MATLAB": ".mat",
+        "MiniProf session": ".mpt",
+        "Switch and crossing slice": ".slcs .slcw",
+        "Excel 97-2003": ".xls",
+        "OpenDocument": ".ods",
+        "PDF and picture": ".pdf .png .jpg .jpeg .svg",
+    }.items()
+    for suffix in suffixes.split()
+}
+_DRAWN_SIZE_MM = 20, 250
 _HEAD_CHARACTERS = 50_000
 _FIELD_CHARACTERS = 5000
-_FIELD = re.compile(r'^[ \t"#!%]*([^\W\d][\w .]{0,30})[=:\uff1a,;\t]([^\n]{1,80})$', re.MULTILINE)
+_FIELD = re.compile(r'^[ \t"#!%]*([^\W\d][\w .]{0,30})[=:\uff1a,;\t]([^\n,;\t]{1,80})[,;\t "]*$', re.MULTILINE)
 _STAMP = re.compile(STAMP + r" (as_laid|-?0\.\d+)", re.IGNORECASE)
 _SIMPACK = re.compile(r'^[ \t"]*(spline|point)\.begin', re.IGNORECASE | re.MULTILINE)
 _SIMPACK_KEYS = ("kind", "shift", "rotate", "bound", "mirror", "units")
 _VAMPIRE = re.compile(r'^[ \t"]*(RAIL|WHEEL)PROFILE\b', re.IGNORECASE | re.MULTILINE)
 _MINIPROF = re.compile(r"^(#MINI\w*PROF|MINIPROF \d|(MPTypeNo|XYPoints|ColumnDef) *=)", re.IGNORECASE | re.MULTILINE)
+_OFFSET = re.compile(r"\s*([xy])offset\s*=(.*)", re.IGNORECASE)
 _END_OF_ROW = re.compile(r'["!%#\x1a]')  # a comment, or the end mark of a gauge's DOS software
 _HEADINGS = {"y": ["lateral", "横坐标", "横向"], "z": ["vertical", "height", "纵坐标", "垂向", "竖向"]}
 
@@ -56,15 +77,17 @@ class Outline:
 
 def is_profile_file(path: Path) -> bool:
     """Whether the name ends as only profile files do. A plain table may be a profile too."""
-    return path.suffix.lower() in _KINDS
+    return path.suffix.lower() in (*_KINDS, ".dxf", ".rpf", ".wpf", ".slcs", ".slcw", ".mpt")
 
 
 def read_outline(path: Path, side: Side) -> Outline:
     """Read a file in any of the formats; `side` chooses from one that holds two profiles."""
     suffix = path.suffix.lower()
-    if suffix in (".rpf", ".wpf", ".dxf", ".dwg", ".xls"):
-        raise InputError(f"{path}: {suffix} files are not read; export the points as an x-y table in CSV or xlsx")
+    if suffix in _NOT_READ:
+        raise InputError(f"{path}: {_NOT_READ[suffix]} files are not read; export an x-y table in CSV or xlsx, or DXF")
     content = read_bytes(path, MAX_PROFILE_BYTES)
+    if suffix == ".dxf":
+        return _drawing(content, path)
     text = "" if is_workbook(content) else decode(content, path)
     if text.count("\n") > MAX_PROFILE_LINES:
         raise InputError(f"{path}: over the limit of {MAX_PROFILE_LINES} lines; is it one profile?")
@@ -80,8 +103,23 @@ def read_outline(path: Path, side: Side) -> Outline:
     else:
         outline = _table(path)
     outline.kind = outline.kind or _KINDS.get(suffix)
-    outline.fields = {fold(name): value.strip(' \t",;') for name, value in _FIELD.findall(head[:_FIELD_CHARACTERS])}
+    outline.fields = _fields(head)
     if stamp := _STAMP.search(head):
+        outline.stamp = stamp[1].lower()
+    return outline
+
+
+def _fields(text: str) -> dict[str, str]:
+    return {fold(name): value.strip(' "') for name, value in _FIELD.findall(text[:_FIELD_CHARACTERS])}
+
+
+def _drawing(content: bytes, path: Path) -> Outline:
+    points, mm_per_unit = read_drawing(content, path)
+    outline = Outline("DXF", points, mm_per_unit=mm_per_unit)
+    if mm_per_unit and not _DRAWN_SIZE_MM[0] < np.ptp(points, axis=0).max() * mm_per_unit < _DRAWN_SIZE_MM[1]:
+        outline.mm_per_unit = None  # drawings often keep the unit of the template that they began from
+        outline.notes.append("the unit that the drawing states is wrong for a profile, and was taken from its size")
+    if stamp := _STAMP.search(content[:_HEAD_CHARACTERS].decode("latin-1")):
         outline.stamp = stamp[1].lower()
     return outline
 
@@ -165,8 +203,14 @@ def _simpack(lines: list[str], path: Path) -> Outline:
 
 
 def _miniprof(lines: list[str], path: Path) -> Outline:
-    points = _rows(lines, _first_row(lines, 2), len(lines), 2, path)
-    return Outline("MiniProf", points, flange_back_mm=0.0)
+    start = _first_row(lines, 2)
+    offsets = np.zeros(2)
+    for number, line in enumerate(lines[:start], 1):
+        if offset := _OFFSET.match(line):
+            offsets["xy".index(offset[1].lower())] = value = parse_number(offset[2].strip(' \t",;') or "0")
+            if not math.isfinite(value):
+                raise InputError(f"{path}, line {number}: {line.strip()[:40]!r} is not a number; correct it")
+    return Outline("MiniProf", _rows(lines, start, len(lines), 2, path) + offsets, flange_back_mm=0.0)
 
 
 def _gensys(lines: list[str], path: Path) -> Outline:
@@ -192,11 +236,11 @@ def _vampire(lines: list[str], path: Path, kind: Kind, side: Side) -> Outline:
 def _table(path: Path) -> Outline:
     try:
         table = read_table(path, [], ["x", "y", "z"], _HEADINGS, MM_PER_UNIT, MAX_PROFILE_BYTES)
-        columns = {name: table.numbers(name) for name in "xyz" if name in table}
+        columns = {name: table.numbers(name, blanks=True) for name in "xyz" if name in table}
     except NoHeaderError:
         columns = {}
     if len(columns) == 3:  # a section out of a three-dimensional model
-        del columns[min(columns, key=lambda name: np.ptp(columns[name]))]
+        del columns[min(columns, key=lambda name: np.ptp(np.nan_to_num(columns[name], nan=np.nanmean(columns[name]))))]
     if len(columns) == 2:
         scales = [MM_PER_UNIT.get(table.units.get(name, "")) for name in columns]
         points = np.column_stack(list(columns.values()))

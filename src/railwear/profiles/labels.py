@@ -16,11 +16,12 @@ _HANDS = {"left": "left", "l": "left", "right": "right", "r": "right"}
 _CURVE_FIELDS = ("curve", "curvename", "curveno", "curvenumber", "curveid", "bogen", "曲线", "曲线编号")
 _NO_NAMES = {*_HANDS, "", "none", "no", "yes", "straight", "tangent"}
 _RAIL = re.compile(rf"(?<![a-z])({'|'.join(_RAIL_WORDS)})(?:rail)?(?![a-z]|[ _-]*(?:speed|mileage))", re.IGNORECASE)
-_CURVE = re.compile(
-    rf"(?<![a-z\d])(?:(?:curve|bogen|曲线)[ _-]?([a-z]{{0,2}}\d+[a-z]?)|((?:c|cv|jd)-?\d+[a-z]?)|^(\d{{1,4}})(?=[ _-]+{_RAIL.pattern}))"
-    rf"(?=$|[^a-z\d]|{_RAIL.pattern})",
-    re.IGNORECASE,
+_CURVE_NAMES = (
+    r"(?:curve|bogen|曲线)[ _-]?([a-z]{0,2}\d+[a-z]?)",  # curve 12
+    r"((?:c|cv|jd)-?\d+[a-z]?)",  # C12
+    rf"^(\d{{1,4}})(?=[ _-]+{_RAIL.pattern})",  # 12_outer
 )
+_CURVE = re.compile(rf"(?<![a-z\d])(?:{'|'.join(_CURVE_NAMES)})(?=$|[^a-z\d]|{_RAIL.pattern})", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_./]?)(\d\d)\2(\d\d)(?!\d)")
 
 
@@ -29,7 +30,7 @@ class Labels(NamedTuple):
     rail: str
     """outer or inner."""
     date: str
-    """As YYYY-MM-DD where the year comes first; otherwise as the header has it, since day and month may be either way."""
+    """As YYYY-MM-DD where the year comes first; otherwise as written, since day and month may be either way."""
 
 
 def find_labels(path: Path, fields: dict[str, str]) -> Labels:

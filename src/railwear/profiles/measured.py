@@ -6,12 +6,15 @@ from functools import lru_cache
 import numpy as np
 
 from railwear.profiles import rail_shape
+from railwear.profiles.catalogue import build_profile
+from railwear.profiles.dimensions import UNDERSIDES
 from railwear.profiles.profile import Head, Profile
 from railwear.profiles.rail_wear import SIDE_DEPTH, RailWear, measure_wear
 from railwear.profiles.registration import Overlay, lay_over
 from railwear.profiles.trace import Trace
 
 _MOST_UNCERTAINTY_MM = 0.2
+_CLOSE_FIT_MM, _FAR_BETTER = 0.03, 3
 _LEAST_FLOW_MM = 0.1
 _WORN_AT_END_MM = 0.5
 _LEAST_LOSS_MM2 = 10  # below it, the choice of the gauge side changes no figure
@@ -132,9 +135,24 @@ def _doubts(overlay: Overlay, new: Profile, unworn: Trace) -> list[str]:
     index, inside = unworn.nearest(trace.points)
     low = (unworn.depths[index] > _CENTRE_DEPTH_MM) & (index > 0) & (index < unworn.points.size - 1)
     too_large = np.median(inside[np.abs(trace.angles) < 10]) < -_ABOVE_NEW_MM or (inside[low] < -_MOST_LEDGE_MM).any()
-    if too_large or not overlay.fits:
+    if better := _better_section(overlay):
+        doubts.append(f"its unworn parts do not fit a new {new.name} as well as a {better}; check the section")
+    elif too_large or not overlay.fits:
         doubts.append(f"its unworn parts do not fit a new {new.name}; check the section")
     return doubts
+
+
+def _better_section(overlay: Overlay) -> str | None:
+    """A catalogue rail that fits far better. A section of nearly the same width can pass for a worn one of another."""
+    noise = overlay.trace.noise
+    if overlay.datum != "underside" or not overlay.misfit_mm > _CLOSE_FIT_MM + noise / 2:
+        return None
+    misfits = {}
+    for name in {underside: name for name, underside in reversed(UNDERSIDES.items())}.values():
+        other = lay_over(overlay.trace, trace_of(build_profile(name)), "stated")
+        misfits[name] = other.misfit_mm if other.datum == "underside" and other.fits else np.inf
+    best = min(misfits, key=misfits.__getitem__)
+    return best if _FAR_BETTER * misfits[best] < overlay.misfit_mm else None
 
 
 def _corner_wear(trace: Trace, new: Trace) -> float:

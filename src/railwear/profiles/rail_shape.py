@@ -76,6 +76,18 @@ def _axis_between_sides(rail: np.ndarray) -> float | None:
     return float(first + last) / 2 if unworn and abs(first + last) / 2 < _STEEPEST else None
 
 
+def axis_of_side(rail: np.ndarray) -> float:
+    """The tilt [rad] that the steeper side shows, if that is unworn and slopes at 1:20; 0 if both sides are short."""
+    tapers = {}
+    for sign, side in zip((-1, 1), flanks(rail), strict=True):
+        deepest = min(side[:, 1].max(), 26)
+        if deepest > 20:
+            depths = np.linspace(deepest - 7, deepest - 1, 20)
+            tapers[sign] = sign * np.arctan(np.polyfit(depths, _y_at(side, depths), 1)[0]) - _USUAL_TAPERS[-1]
+    sign = min(tapers, key=lambda side: abs(tapers[side]), default=0)
+    return float(sign * tapers[sign]) if sign and abs(tapers[sign]) < _STEEPEST else 0.0
+
+
 def lean(rail: np.ndarray) -> float:
     """The slope from shoulder to shoulder, positive if -y is lower. Inclination and wear both lower the gauge side."""
     top = rail[rail[:, 1] < rail[:, 1].min() + 14]

@@ -3,18 +3,20 @@
 The bounds are generous estimates [E] that tell shapes apart; they are not maintenance limits.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 
 from railwear.errors import InputError
 from railwear.profiles.formats import Outline
-from railwear.profiles.polyline import arc_length
+from railwear.profiles.polyline import arc_length, inclined
 from railwear.profiles.profile import Kind
+from railwear.profiles.scans import crown_tilt, without_dropouts
 from railwear.profiles.source import MM_PER_UNIT, ProfileFile
 
 SIGNS = {"-y": -1, "+y": 1}
+HEAD_WIDTH_DEPTH = 14
 
 _LEAST_POINTS = 10
 _RAIL_WIDTH = (38, 100)
@@ -25,6 +27,7 @@ _OVERHANG, _UNDERSIDE = 4, 19  # inward from the side of a head: what a wheel ma
 _TIP_TO_TREAD = 50
 _LONGEST_OUTLINE = 1200  # all round a whole rail it is about 700
 _ROUGH_POINTS = 1000
+_GROOVE_DEPTH, _GROOVE_WIDTH = 12, (15, 80)
 
 
 class NotAProfileError(InputError):
@@ -44,20 +47,38 @@ class Shape:
     notes: list[str]
     whole: np.ndarray
     """The same points, with a rail head's undersides."""
+    tilt: float = 0.0
+    """The angle [rad] that was taken off a head that was scanned askew."""
 
 
 def recognise(outline: Outline, settings: ProfileFile, kind: Kind | None) -> Shape:
     """The one reading of the outline, within the settings, that gives a rail head or a wheel."""
-    if len(outline.points) < _LEAST_POINTS:
-        raise NotAProfileError(f"{settings.file}: it has {len(outline.points)} points; a profile needs at least 10")
-    points = outline.points[np.append(True, np.diff(outline.points, axis=0).any(axis=1))]
+    points = outline.points if outline.stamp else without_dropouts(outline.points)
+    if len(points) < _LEAST_POINTS:
+        raise NotAProfileError(f"{settings.file}: it has {len(points)} points; a profile needs at least 10")
+    dropped = len(outline.points) - len(points)
+    notes = [f"dropouts and stray points were left out ({dropped})"] if dropped else []
+    points = points[np.append(True, np.diff(points, axis=0).any(axis=1))]
+    if outline.stamp:  # its angle is known, so it is not to be levelled
+        settings = settings.model_copy(update={"inclination": "as_laid"})
     stated = MM_PER_UNIT[settings.units] if settings.units else outline.mm_per_unit
     scales = [stated] if stated else list(MM_PER_UNIT.values())
+    if any(_is_grooved(points * (scale, sign * scale)) for scale, sign in product(scales, (1, -1))):
+        raise InputError(
+            f"{settings.file}: it has the shape of a grooved rail, or of a rail with a check rail or a switch blade "
+            "beside it; these are not supported, so give the head of a plain rail"
+        )
     shapes = _readings(points, scales, settings) or _readings(points[:, ::-1], scales, settings, swapped=True)
     wanted = kind or outline.kind
     fitting = [shape for shape in shapes if wanted in (shape.kind, None)]
     if len(fitting) == 1:
-        return fitting[0]
+        shape = fitting[0]
+        if shape.kind == "rail" and (width := head_width(shape.points, HEAD_WIDTH_DEPTH) or np.inf) < _RAIL_WIDTH[0]:
+            raise InputError(
+                f"{settings.file}: its head is {width:.1f} mm wide, as a switch blade's or a crossing nose's; these "
+                f"are not supported, so give a plain rail with a head of {_RAIL_WIDTH[0]} to {_RAIL_WIDTH[1]} mm"
+            )
+        return replace(shape, notes=notes + shape.notes)
     if fitting:
         raise InputError(f"{settings.file}: its shape can be read in several ways; set units and z_direction")
     if shapes:
@@ -74,7 +95,8 @@ def recognise(outline: Outline, settings: ProfileFile, kind: Kind | None) -> Sha
     raise NotAProfileError(
         f"{settings.file}: not a {wanted or 'rail or wheel'} profile: its points span {width:.4g} by {height:.4g}, and "
         f"in no unit make a rail head ({_RAIL_WIDTH[0]} to {_RAIL_WIDTH[1]} mm wide) or a flange with its tread "
-        f"({_WHEEL_WIDTH[0]} to {_WHEEL_WIDTH[1]} mm); list the points of one of these in order along the outline"
+        f"({_WHEEL_WIDTH[0]} to {_WHEEL_WIDTH[1]} mm); list the points of one of these in order along the outline. "
+        "Switch blades and crossing noses are not supported"
     )
 
 
@@ -88,10 +110,13 @@ def _readings(points: np.ndarray, scales: list[float], settings: ProfileFile, sw
         scaled = points * (scale, -scale if z_up else scale)
         if arc_length(scaled[:: len(scaled) // _ROUGH_POINTS + 1])[-1] > _LONGEST_OUTLINE:
             continue  # a cloud of points, in which some short run always looks like a rail
-        head = _rail_head(scaled, _OVERHANG)
+        tilt = 0.0 if settings.inclination is not None else crown_tilt(scaled[:: len(scaled) // _ROUGH_POINTS + 1])
+        level = inclined(scaled, -tilt) if tilt else scaled
+        head = _rail_head(level, _OVERHANG)
         if _is_rail(head):
-            cut = ["only the head of the section is used"] if np.ptp(scaled[:, 1]) > _SECTION_HEIGHT[0] else []
-            shapes.append(Shape("rail", head, scale, z_up, False, notes + cut, _rail_head(scaled, _UNDERSIDE)))
+            changes = ["only the head of the section is used"] if np.ptp(level[:, 1]) > _SECTION_HEIGHT[0] else []
+            changes += [f"it was tilted by about {abs(np.degrees(tilt)):.0f} degrees, and was turned back"] * bool(tilt)
+            shapes.append(Shape("rail", head, scale, z_up, False, notes + changes, _rail_head(level, _UNDERSIDE), tilt))
         for sign in [SIGNS[settings.gauge_side]] if settings.gauge_side else SIGNS.values():
             wheel = rising(scaled * (-sign, 1))
             if _is_wheel(wheel):
@@ -163,6 +188,24 @@ def _is_rail(points: np.ndarray) -> bool:
     falls = [side[-1, 1] for side in sides]
     edges = [crossing(side, 1, min(3, side[-1, 1])) or 0.0 for side in sides]
     return min(falls) > 0.1 and 0.5 < max(falls) < _SECTION_HEIGHT[0] and edges[1] - edges[0] > 0.4 * width
+
+
+def _is_grooved(points: np.ndarray) -> bool:
+    """Seen from above, it has one deep groove between two flat tops. Behind a wheel's flange there is no such top."""
+    rough = points[:: len(points) // _ROUGH_POINTS + 1]
+    arc = arc_length(rough)
+    if not 60 <= np.ptp(rough[:, 0]) <= 260 or arc[-1] > _LONGEST_OUTLINE or arc[-1] < 100:
+        return False
+    y, z = (np.interp(np.arange(0, arc[-1], 0.5), arc, column) for column in rough.T)
+    top = np.full(int(np.ptp(y)) + 1, np.inf)  # a height for each millimetre
+    np.minimum.at(top, (y - y.min()).astype(int), z)
+    banks = np.maximum(np.minimum.accumulate(top), np.minimum.accumulate(top[::-1])[::-1])
+    groove = np.flatnonzero(top - banks > _GROOVE_DEPTH / 2)
+    if (top - banks).max() < _GROOVE_DEPTH or groove.size != np.ptp(groove) + 1:
+        return False
+    flat = (np.abs(np.gradient(top)) < 0.35) & (top < min(banks[groove[0]] + 3, top.min() + 30))
+    tops = sorted([flat[: groove[0]].sum(), flat[groove[-1] :].sum()])
+    return bool(_GROOVE_WIDTH[0] <= groove.size <= _GROOVE_WIDTH[1] and tops[0] >= 5 and 20 <= tops[1] <= 75)
 
 
 def _is_wheel(points: np.ndarray) -> bool:

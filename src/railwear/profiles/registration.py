@@ -45,6 +45,8 @@ class Overlay:
     """Whether those parts have the new rail's shape."""
     uncertainty_mm: float = np.nan
     """Two standard deviations of the gauge corner's place, from the noise alone."""
+    misfit_mm: float = np.nan
+    """Their mean distance from the new rail."""
     side_guessed: bool = False
     """Neither the file nor the wear of a face shows which is the gauge side."""
 
@@ -214,6 +216,7 @@ def _fitted(overlay: Overlay, new: Trace, with_underside: bool) -> Overlay:
         overlay.moved(turn, shift),
         datum=kind,
         fits=bool(parts) and all(np.sum(fitting & part) > _LEAST_FITTING_SHARE * part.sum() for part in parts),
+        misfit_mm=float(np.abs(inside[datum]).mean()) if parts else np.nan,
         uncertainty_mm=float(2 * trace.noise * np.sqrt(lever @ covariance @ lever)),
     )
 

@@ -173,7 +173,7 @@ def tabulate(measurements: Iterable[Measurement]) -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=[name for name in COLUMNS if ground or not name.startswith("grind")])
     for name in table.columns.drop("datum_fixed"):
         is_figure = name.endswith(("_mm", "_mm2", "_pct"))
-        table[name] = table[name].astype(float).round(3) + 0.0 if is_figure else table[name].fillna("").astype(str)
+        table[name] = table[name].astype(float).round(3) + 0.0 if is_figure else table[name].astype("str").fillna("")
     return table
 
 
