@@ -8,9 +8,12 @@ import numpy as np
 from benchmarks.timing import RAILWEAR, Options, Row, command, cpu_time
 from railwear.files.tables import write_table
 from railwear.profiles import load_profile
+from railwear.profiles.measured import head_of
+from railwear.profiles.polyline import inclined
 from railwear.track.routes import read_routes
 
 _CURVE_SPACING_M = 1000
+_SCANS = 1000
 
 
 def curve_table(count: int, random: np.random.Generator) -> dict[str, np.ndarray]:
@@ -57,3 +60,15 @@ def files(options: Options) -> Iterator[Row]:
     for label, path, read in inputs:
         yield Row(label, "Python", cpu_time(partial(read, path), repeats=2)[0], "CPU s")
         yield Row("  railwear inspect", "command", command([RAILWEAR, "inspect", path]).cpu_s, "CPU s")
+    yield _measuring(options, random)
+
+
+def _measuring(options: Options, random: np.random.Generator) -> Row:
+    (folder := options.scratch / "scans").mkdir(exist_ok=True)
+    y, z = head_of(load_profile("60E1", "rail")).points_mm[::6].T
+    for number in range(_SCANS):
+        worn = np.column_stack([np.maximum(y, random.uniform(-35, -24) - (z - 16) / 3), z])
+        seen = inclined(worn, random.uniform(-0.05, 0.05)) + random.normal(0, 0.02, worn.shape)
+        write_table(folder / f"C{number}_outer.csv", {"x": seen[:, 0].round(3), "y": seen[:, 1].round(3)})
+    run = command([RAILWEAR, "measure", folder, "--new", "60E1", "--out", options.scratch / "measured"])
+    return Row(f"railwear measure, {_SCANS} scans of {y.size} points", "command", run.cpu_s, "CPU s")

@@ -113,6 +113,18 @@ def test_side_wear_shows_the_gauge_side_of_a_tilted_head(tmp_path, tilt, mirror)
     assert f"taken to be {'-y' if mirror == 1 else '+y'}, where the head is worn" in load_profile(path, "rail").note
 
 
+@pytest.mark.parametrize("side", [0, 4, 12])
+def test_a_head_with_undersides_may_have_its_vertical_coordinate_first(tmp_path, side):
+    rows, true, _ = worn_head(NEW, side, 2)
+    assert depths(measured(gauged(tmp_path, rows[:, ::-1], 3))) == pytest.approx(true, abs=0.05)
+
+
+@pytest.mark.parametrize("tilt", [-25, -15, -10, 10, 25])
+def test_a_long_worn_face_is_not_taken_for_the_crown_of_a_tilted_scan(tmp_path, tilt):
+    rows, true, _ = worn_head(NEW, 13.7, 1.5)
+    assert depths(measured(gauged(tmp_path, rows, tilt, noise=0.02))) == pytest.approx(true, abs=0.1)
+
+
 def test_a_crown_alone_gives_no_wear(tmp_path):
     rows, *_ = worn_head(NEW, 5, 3)
     found = measured(gauged(tmp_path, rows[(rows[:, 1] < 25) & (rows[:, 0] < 25)]))

@@ -68,17 +68,16 @@ def recognise(outline: Outline, settings: ProfileFile, kind: Kind | None) -> Sha
             f"{settings.file}: it has the shape of a grooved rail, or of a rail with a check rail or a switch blade "
             "beside it; these are not supported, so give the head of a plain rail"
         )
+    for scale, sign in product([stated] if stated else [MM_PER_UNIT["mm"], MM_PER_UNIT["m"]], (1, -1)):
+        if (np.ptp(points, axis=0) * scale < (_RAIL_WIDTH[0], _SECTION_HEIGHT[0])).all():  # too narrow for any rail
+            _refuse_blade(rising(points * (scale, sign * scale)), settings)
     shapes = _readings(points, scales, settings) or _readings(points[:, ::-1], scales, settings, swapped=True)
     wanted = kind or outline.kind
     fitting = [shape for shape in shapes if wanted in (shape.kind, None)]
     if len(fitting) == 1:
-        shape = fitting[0]
-        if shape.kind == "rail" and (width := head_width(shape.points, HEAD_WIDTH_DEPTH) or np.inf) < _RAIL_WIDTH[0]:
-            raise InputError(
-                f"{settings.file}: its head is {width:.1f} mm wide, as a switch blade's or a crossing nose's; these "
-                f"are not supported, so give a plain rail with a head of {_RAIL_WIDTH[0]} to {_RAIL_WIDTH[1]} mm"
-            )
-        return replace(shape, notes=notes + shape.notes)
+        if fitting[0].kind == "rail":
+            _refuse_blade(fitting[0].points, settings)
+        return replace(fitting[0], notes=notes + fitting[0].notes)
     if fitting:
         raise InputError(f"{settings.file}: its shape can be read in several ways; set units and z_direction")
     if shapes:
@@ -98,6 +97,15 @@ def recognise(outline: Outline, settings: ProfileFile, kind: Kind | None) -> Sha
         f"({_WHEEL_WIDTH[0]} to {_WHEEL_WIDTH[1]} mm); list the points of one of these in order along the outline. "
         "Switch blades and crossing noses are not supported"
     )
+
+
+def _refuse_blade(head: np.ndarray, settings: ProfileFile) -> None:
+    width = head_width(head, HEAD_WIDTH_DEPTH)
+    if width is not None and 0 < width < _RAIL_WIDTH[0]:
+        raise InputError(
+            f"{settings.file}: its head is {width:.1f} mm wide, as a switch blade's or a crossing nose's; these "
+            f"are not supported, so give a plain rail with a head of {_RAIL_WIDTH[0]} to {_RAIL_WIDTH[1]} mm"
+        )
 
 
 def _readings(points: np.ndarray, scales: list[float], settings: ProfileFile, swapped: bool = False) -> list[Shape]:
@@ -187,7 +195,11 @@ def _is_rail(points: np.ndarray) -> bool:
     sides = flanks(points)
     falls = [side[-1, 1] for side in sides]
     edges = [crossing(side, 1, min(3, side[-1, 1])) or 0.0 for side in sides]
-    return min(falls) > 0.1 and 0.5 < max(falls) < _SECTION_HEIGHT[0] and edges[1] - edges[0] > 0.4 * width
+    if max(falls) > 50 and min(falls) < 30:  # a head that lies on its side: the long fall is its crown
+        return False
+    # A crown that slopes steeply is narrow just below its top.
+    broad = edges[1] - edges[0] > 0.4 * width or (head_width(points, 8) or 0) > 0.7 * width
+    return min(falls) > 0.1 and 0.5 < max(falls) < _SECTION_HEIGHT[0] and broad
 
 
 def _is_grooved(points: np.ndarray) -> bool:
