@@ -91,6 +91,12 @@ def test_units_are_the_drawings_or_come_from_the_size(tmp_path, units, size):
     assert_is_the_rail(drawn(tmp_path, lambda space: space.add_lwpolyline((UP[::8] / size).tolist()), units, "bin"))
 
 
+def test_line_ends_and_trailing_spaces_change_nothing(tmp_path):
+    path = drawn(tmp_path, bulged)
+    path.write_bytes(path.read_bytes().replace(b"\n", b"  \r"))
+    assert_is_the_rail(path)
+
+
 def test_a_wrong_unit_is_named(tmp_path):
     assert "unit" in assert_is_the_rail(drawn(tmp_path, bulged, ezdxf.units.M)).note
 

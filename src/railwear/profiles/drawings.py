@@ -31,8 +31,10 @@ def read_drawing(content: bytes, path: Path) -> tuple[np.ndarray, float | None]:
     from ezdxf.lldxf.tagger import binary_tags_loader
 
     try:
-        binary = content.startswith(b"AutoCAD Binary DXF")
-        drawing = Drawing.load(binary_tags_loader(content)) if binary else recover.read(io.BytesIO(content))[0]
+        if content.startswith(b"AutoCAD Binary DXF"):
+            drawing = Drawing.load(binary_tags_loader(content))
+        else:
+            drawing = recover.read(io.BytesIO(b"\n".join(line.rstrip() for line in content.splitlines())))[0]
         entities = list(islice(_entities(drawing.modelspace(), path), MAX_ENTITIES + 1))
         if len(entities) > MAX_ENTITIES:
             raise InputError(f"{path}: over the limit of {MAX_ENTITIES} entities; keep only the profile in the drawing")
@@ -124,7 +126,7 @@ def _joint_cost(before: np.ndarray, after: np.ndarray, reach: float) -> float:
 def _is_curved(chain: np.ndarray) -> bool:
     steps = np.diff(chain, axis=0) @ (1, 1j)
     turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
-    return np.count_nonzero((turns > 1e-4) & (turns < 1)) >= _LEAST_BENDS
+    return bool(np.count_nonzero((turns > 1e-4) & (turns < 1)) >= _LEAST_BENDS)
 
 
 def _filled(chain: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The wear of a measured rail against a new one. Thresholds are estimates [E]."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -22,6 +23,7 @@ _MOST_LEDGE_MM = 3  # that flow can push out beyond the lower part of a head
 _ABOVE_NEW_MM = 0.5  # about the rolling tolerance of a rail's height
 _CENTRE_DEPTH_MM = 26  # every part of a head that is still fit for service can be seen from here
 _RAYS = np.radians(np.arange(-150, 150.1, 0.25))
+_SETTLED_BY_OVERLAY = re.compile("inclin|gauge_side")
 _DOUBTS = {
     "none": "too little of the head was measured to fix the datum: neither the field side nor an underside is there",
     "field side": "too little of the head was measured to fix the datum: no underside is there, so the head was laid "
@@ -74,13 +76,16 @@ def register_rail(measured: Profile, new: Profile) -> RegisteredRail:
     -------
     RegisteredRail
         Its `rail` has the axes and the inclination of `new`. Turning and shifting both alike keeps the wear.
+        If nothing unworn was measured, it keeps its own inclination, and its place is only a guess.
     """
     found = measure_head(head_of(measured), new)
     overlay, points = found.overlay, measured.points_mm @ (1, 1j)
     points = (-points[::-1].conj() if overlay.mirrored else points) * overlay.turn + overlay.shift
     rows, added = rail_shape.extended(np.column_stack([points.real, points.imag]))
-    note = "; ".join([*found.doubts, *added])
-    rail = replace(measured, y=rows[:, 0] / 1e3, z=rows[:, 1] / 1e3, note=note, inclination=new.inclination)
+    still_true = [note for note in measured.note.split("; ") if note and not _SETTLED_BY_OVERLAY.search(note)]
+    note = "; ".join([*still_true, *found.doubts, *added])
+    inclination = measured.inclination if overlay.datum == "none" else new.inclination
+    rail = replace(measured, y=rows[:, 0] / 1e3, z=rows[:, 1] / 1e3, note=note, inclination=inclination)
     return RegisteredRail(rail, found.wear, found.datum_fixed, found.doubts)
 
 

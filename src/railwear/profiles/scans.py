@@ -1,4 +1,4 @@
-"""The faults of a raw scan: dropouts and tilt. Points are (n, 2) arrays in any one unit; thresholds are estimates [E]."""
+"""The dropouts and tilt of a raw scan. Points are (n, 2) arrays in any one unit; thresholds are estimates [E]."""
 
 import re
 
