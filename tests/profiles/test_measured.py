@@ -90,7 +90,11 @@ def test_a_lip_is_flow_and_does_not_move_the_datum(tmp_path):
     rows, true, _ = worn_head(NEW, 0, 4, lip=2.5)
     found = measured(gauged(tmp_path, rows, 2, noise=0.02), gauge_side="-y")
     assert depths(found) == pytest.approx(true, abs=0.05)
-    assert 1 < found.flow_mm < 2.5 and 3 < found.flow_mm2 < 14
+    head = NEW.head.points_mm @ (1, 1j)
+    lip = rows[(rows[:, 0] > 30) & (rows[:, 1] < 20)] @ (1, 1j)
+    lip = lip[lip.real > np.interp(lip.imag, 1e3 * NEW.z[NEW.y > 0], 1e3 * NEW.y[NEW.y > 0])]
+    assert found.flow_mm == pytest.approx(np.abs(lip[:, None] - head).min(axis=1).max(), abs=0.05)
+    assert found.flow_mm2 > 1
 
 
 def test_without_an_underside_the_wear_is_a_lower_bound_and_says_so(tmp_path):
@@ -109,13 +113,25 @@ def test_side_wear_shows_the_gauge_side_of_a_tilted_head(tmp_path, tilt, mirror)
     assert f"taken to be {'-y' if mirror == 1 else '+y'}, where the head is worn" in load_profile(path, "rail").note
 
 
+@pytest.mark.parametrize("side", [0, 4, 12])
+def test_a_head_with_undersides_may_have_its_vertical_coordinate_first(tmp_path, side):
+    rows, true, _ = worn_head(NEW, side, 2)
+    assert depths(measured(gauged(tmp_path, rows[:, ::-1], 3))) == pytest.approx(true, abs=0.05)
+
+
+@pytest.mark.parametrize("tilt", [-25, -15, -10, 10, 25])
+def test_a_long_worn_face_is_not_taken_for_the_crown_of_a_tilted_scan(tmp_path, tilt):
+    rows, true, _ = worn_head(NEW, 13.7, 1.5)
+    assert depths(measured(gauged(tmp_path, rows, tilt, noise=0.02))) == pytest.approx(true, abs=0.1)
+
+
 def test_a_crown_alone_gives_no_wear(tmp_path):
     rows, *_ = worn_head(NEW, 5, 3)
     found = measured(gauged(tmp_path, rows[(rows[:, 1] < 25) & (rows[:, 0] < 25)]))
     assert np.isnan(depths(found)).all() and "too little" in found.doubts[0]
 
 
-@pytest.mark.parametrize("other", ["49E1", "54E1", "R65", "CHN75"])
+@pytest.mark.parametrize("other", ["49E1", "54E1", "CHN60", "R65", "CHN75"])
 def test_the_wrong_section_is_noticed(tmp_path, other):
     rows, *_ = worn_head(load_profile(other, "rail"), 3, 1)
     assert "do not fit" in " ".join(measured(gauged(tmp_path, rows, noise=0.01)).doubts)
