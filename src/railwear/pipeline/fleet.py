@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from railwear.dynamics.setup import Run
 from railwear.pipeline.cache import Cache
 from railwear.profiles import Profile
-from railwear.simulation.traffic import Traffic
-from railwear.simulation.wheel_duty import curve, line_track, straight, usual_duty
+from railwear.simulation.wheel_duty import curve, on_line, straight, usual_duty
 from railwear.simulation.wheel_limits import WheelLimits
-from railwear.simulation.wheels import WheelWear, WheelWearing, wheel_at
+from railwear.simulation.wheels import FLEET_AGES, WheelWear, WheelWearing, wheel_at
 from railwear.track import equilibrium_cant_mm
 from railwear.wear.settings import WearSettings
-
-_AGES = (1 / 6, 1 / 2, 5 / 6)  # the middles of three equal parts of the distance between reprofilings
 
 
 def fleet_wheels(run: Run, cache: Cache) -> list[Profile]:
@@ -24,31 +22,32 @@ def fleet_wheels(run: Run, cache: Cache) -> list[Profile]:
     """
     speed_km_h = run.vehicle.service_speed_km_h
     duty = usual_duty(speed_km_h, run.track.gauge_mm)
-    request = WheelWearing(_on_line(run, speed_km_h), duty, WearSettings(), WheelLimits())
+    request = WheelWearing(on_line(run, speed_km_h), duty, WearSettings(), WheelLimits())
     history = cache.needed(request, f"wearing the wheels of {run.vehicle.name}")
-    return [wheel_at(history, run.wheel, age * history["distance_km"][-1]) for age in _AGES]
+    return [wheel_at(history, run.wheel, age * history["distance_km"][-1]) for age in FLEET_AGES]
 
 
-def worn_wheel(run: Run, settings: WheelWear, cache: Cache) -> Profile:
-    """The run's wheel, worn to a depth at the run's speed. The default wear law and friction give its shape."""
+def worn_wheel(run: Run, settings: WheelWear, cache: Cache, wear: WearSettings | None = None) -> Profile:
+    """The run's wheel, worn to a depth at the run's speed. Of its track, the same counts as for `fleet_wheels`."""
     speed_km_h, gauge_mm = 3.6 * run.speed, run.track.gauge_mm
     radius_m = settings.radius_m or max(equilibrium_cant_mm(1.0, speed_km_h, gauge_mm) / 120, 300)
     duty = straight(1 - settings.curve_share, speed_km_h), curve(settings.curve_share, speed_km_h, radius_m, gauge_mm)
-    request = WheelWearing(_on_line(run, speed_km_h), duty, WearSettings(), settings.depth_mm)
+    request = WheelWearing(on_line(run, speed_km_h), duty, wear or WearSettings(), settings.depth_mm)
     history = cache.needed(request, f"wearing the wheels of {run.vehicle.name}")
     wheel = wheel_at(history, run.wheel, history["distance_km"][-1])
     return replace(wheel, name=f"{run.wheel.name} worn {settings.depth_mm:g} mm")
 
 
-def with_worn_wheels(traffic: Sequence[Traffic], runs: Sequence[Run], wear: WearSettings, cache: Cache) -> list[Run]:
-    """The runs, with the wheels that the traffic asks to have worn."""
-    return [
-        replace(run, wheel=replace(worn_wheel(run, part.wheel_wear, cache), name=run.wheel.name, note=run.wheel.note))
-        if part.wheel_wear
-        else run
-        for part, run in zip(traffic, runs, strict=True)
-    ]
+class _Entry(Protocol):
+    @property
+    def wheel_wear(self) -> WheelWear | None: ...
 
 
-def _on_line(run: Run, speed_km_h: float) -> Run:
-    return Run(run.vehicle, run.wheel, run.rails, line_track(run.track, speed_km_h), speed_km_h / 3.6)
+def with_worn_wheels(traffic: Sequence[_Entry], runs: Sequence[Run], wear: WearSettings, cache: Cache) -> list[Run]:
+    """The runs, with the wheels that the traffic asks to have worn. Their names and notes stay."""
+    worn = list(runs)
+    for index, (part, run) in enumerate(zip(traffic, runs, strict=True)):
+        if part.wheel_wear:
+            wheel = worn_wheel(run, part.wheel_wear, cache, wear)
+            worn[index] = replace(run, wheel=replace(run.wheel, y=wheel.y, z=wheel.z))
+    return worn

@@ -1,5 +1,9 @@
 """What wears a wheel: a line's mix of curves, its starts and stops, and the spread of its rails.
 
+A wheel that only coasts on new rails wears most where its contact is steepest, since spin does the work there. Its
+tread flattens and it loses conicity. Pulling and braking wear it wherever it runs, which hollows it, and rails in
+service are worn or ground away from the flange root, which then stands. Together they raise the conicity.
+
 Every default here is an estimate [E].
 """
 
@@ -9,10 +13,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from railwear.contact.blending import RailSections
 from railwear.contact.settings import Lubrication
+from railwear.contact.surfaces import ScanGrid
+from railwear.dynamics.settings import Numerics
 from railwear.dynamics.setup import Run
 from railwear.profiles import Profile, lay_rail
 from railwear.track import Irregularity, Section, Track, equilibrium_cant_mm, rail_spacing_m, sample_alignment
+
+GREASE = Lubrication(kind="grease")
 
 
 class Condition(NamedTuple):
@@ -20,56 +29,70 @@ class Condition(NamedTuple):
 
     share: float
     speed_km_h: float
+    effort_permille: float
+    """The root mean square of the pull or the braking, over the vehicle's weight."""
     radius_m: float | None = None
     cant_mm: float = 0.0
-    gradient_permille: float = 0.0
-    """Of a slope that takes as much pulling and braking as the line's own slopes, starts and stops."""
 
 
 class _Line(NamedTuple):
     top_speed_km_h: float
     spectrum: str
-    effort_permille: float  # the root mean square of the pull or braking, over the weight
+    effort_permille: float
+    cant_share: float  # of the balancing cant
     curves: dict[float, float]  # the share of the distance, by radius [m]
 
 
 _LINES = (
-    _Line(90, "fra_5", 45, {400: 0.08, 1000: 0.22}),  # a metro
-    _Line(140, "fra_5", 30, {600: 0.06, 1500: 0.24}),  # freight and regional trains
-    _Line(230, "german_high", 30, {1000: 0.05, 2500: 0.25}),  # a main line
-    _Line(np.inf, "german_low", 40, {8000: 0.35}),  # a high-speed line
+    _Line(90, "fra_5", 45, 2 / 3, {400: 0.08, 1000: 0.22}),  # a metro
+    _Line(140, "fra_5", 30, 2 / 3, {600: 0.06, 1500: 0.24}),  # freight and regional trains
+    _Line(230, "german_low", 30, 2 / 3, {1000: 0.05, 2500: 0.25}),  # a main line
+    _Line(np.inf, "german_low", 30, 0.9, {10_000: 0.3}),  # a high-speed line
 )
-_SPECTRUM_SPEEDS_KM_H = {"fra_1": 24, "fra_2": 48, "fra_3": 97, "fra_4": 129, "fra_5": 145, "german_high": 250}
+_SPECTRUM_SPEEDS_KM_H = {"fra_1": 24, "fra_2": 48, "fra_3": 97, "fra_4": 129, "fra_5": 145, "german_high": 230}
 """The fastest running on each rough track. The FRA's are its limits for passenger trains [R]."""
 
-_MOST_CANT, _MOST_DEFICIENCY = 0.1, 0.06  # over the rail spacing: 150 and 90 mm on standard gauge
-_CLASS_RADII_M = (10_000, 3000, 1200, 600, 350, 200)  # a route's curves between two of these run as one
-_ROUTE_SAMPLES = 20_000
-_GREASED_BELOW_M = 800
-_RUNNING_TIME, _LEAST_LENGTH = 4.0, 80.0  # s and m in each condition
 
-_GAUGES_MM = (0, 3, -1, 1.5, 0)
-_FLAT = (0,0,0,0,0)
-_TILTS = (0, 0.005, 0, -0.005, 0)
+class _RailState(NamedTuple):
+    wider_mm: float  # of the gauge
+    tilt: float  # rad, beside the track's inclination
+    relief_mm: float  # how far the gauge corner is worn or ground down
+
+
+_RAIL_STATES = (
+    _RailState(0, 0, 0.8),
+    _RailState(3, 0.005, 0.6),
+    _RailState(-1, 0, 1.0),
+    _RailState(1.5, -0.005, 0.4),
+    _RailState(0, 0, 1.2),
+)
+_RELIEF_FROM_FACE, _RELIEF_WIDTH = 5e-3, 14e-3  # the centre and the standard deviation of its bell
+
+_MOST_CANT, _MOST_DEFICIENCY = 0.1, 0.06  # over the rail spacing: 150 and 90 mm on standard gauge
+_MOST_EFFORT_PERMILLE = 100
+_CLASS_RADII_M = (20_000, 5000, 2000, 1000, 500, 300, 150)  # a route's curves between two of these run as one
+_ROUTE_SAMPLES = 20_000
+_RUNNING_TIME, _LEAST_LENGTH = 4.0, 80.0  # s and m in each condition
+_NUMERICS = Numerics(time_step_ms=2, sample_interval_ms=20)
 
 
 def _line_for(speed_km_h: float) -> _Line:
     return next(line for line in _LINES if speed_km_h <= line.top_speed_km_h)
 
 
-def straight(share: float, speed_km_h: float, gradient_permille: float = 0.0) -> Condition:
-    """Straight track, with the pulling and braking that is usual at this speed beside that of its gradient."""
-    effort = np.hypot(_line_for(speed_km_h).effort_permille, gradient_permille)
-    return Condition(share, speed_km_h, gradient_permille=float(effort))
+def straight(share: float, speed_km_h: float) -> Condition:
+    """Straight track on a line that is built for this speed."""
+    return Condition(share, speed_km_h, _line_for(speed_km_h).effort_permille)
 
 
 def curve(share: float, speed_km_h: float, radius_m: float, gauge_mm: float, cant_mm: float | None = None) -> Condition:
-    """A curve, by default with two thirds of the balancing cant. The train slows if it lacks too much cant."""
-    spacing_mm, balancing_mm = 1e3 * rail_spacing_m(gauge_mm), equilibrium_cant_mm(radius_m, speed_km_h, gauge_mm)
+    """A curve of that line, by default with its usual cant. The train slows where it would lack too much cant."""
+    line, spacing_mm = _line_for(speed_km_h), 1e3 * rail_spacing_m(gauge_mm)
+    balancing_mm = equilibrium_cant_mm(radius_m, speed_km_h, gauge_mm)
     if cant_mm is None:
-        cant_mm = min(2 / 3 * balancing_mm, _MOST_CANT * spacing_mm)
+        cant_mm = min(line.cant_share * balancing_mm, _MOST_CANT * spacing_mm)
     allowed = (max(cant_mm, 0) + _MOST_DEFICIENCY * spacing_mm) / balancing_mm
-    return Condition(share, speed_km_h * min(allowed, 1) ** 0.5, radius_m, cant_mm)
+    return Condition(share, speed_km_h * min(allowed, 1) ** 0.5, line.effort_permille, radius_m, cant_mm)
 
 
 def usual_duty(speed_km_h: float, gauge_mm: float) -> tuple[Condition, ...]:
@@ -88,33 +111,38 @@ def route_duty(track: Track, speed_km_h: float) -> tuple[Condition, ...]:
     duty = []
     for number in np.unique(classes):
         within = classes == number
-        share = float(within.mean())
-        if number == 0:
-            duty.append(straight(share, speed_km_h, 1e3 * float(np.sqrt(np.mean(slope**2)))))
-        else:
+        condition = straight(float(within.mean()), speed_km_h)
+        if number:
             radius_m = float(1 / np.abs(curvature[within]).mean())
-            duty.append(curve(share, speed_km_h, radius_m, track.gauge_mm, float(cant_mm[within].mean())))
+            condition = curve(condition.share, speed_km_h, radius_m, track.gauge_mm, float(cant_mm[within].mean()))
+        effort = np.sqrt(condition.effort_permille**2 + np.mean((1e3 * slope[within]) ** 2))
+        duty.append(condition._replace(effort_permille=min(float(effort), _MOST_EFFORT_PERMILLE)))
     return tuple(duty)
 
 
-def line_track(track: Track, speed_km_h: float) -> Track:
-    """A metre of the line that `track` belongs to: its gauge, inclination, support and spectrum, and nothing else.
+def on_line(run: Run, speed_km_h: float, lubrication: Lubrication = GREASE) -> Run:
+    """The run's vehicle, wheel and rails on a line with its gauge, inclination, support and spectrum. No more is kept.
 
-    The spectrum is the usual one for the speed if the track has none, or one that is too rough to run on so fast.
+    The spectrum is the usual one for the speed if the run has none, or one that is too rough to run on so fast.
     """
-    spectrum = track.irregularity.spectrum if isinstance(track.irregularity, Irregularity) else None
+    irregularity = run.track.irregularity
+    spectrum = irregularity.spectrum if isinstance(irregularity, Irregularity) else None
     if spectrum is None or speed_km_h > _SPECTRUM_SPEEDS_KM_H.get(spectrum, np.inf):
         spectrum = _line_for(speed_km_h).spectrum
-    kept = {name: getattr(track, name) for name in ("gauge_mm", "gauge_depth_mm", "rail_inclination", "support")}
-    return Track(sections=[Section(kind="straight", length_m=1)], irregularity=Irregularity(spectrum=spectrum), **kept)
+    kept = {name: getattr(run.track, name) for name in ("gauge_mm", "gauge_depth_mm", "rail_inclination", "support")}
+    track = Track(sections=[Section(kind="straight", length_m=1)], irregularity=Irregularity(spectrum=spectrum), **kept)
+    both = lubrication, lubrication
+    return Run(run.vehicle, run.wheel, run.rails, track, speed_km_h / 3.6, numerics=_NUMERICS, lubrication=both)
 
 
 def duty_runs(run: Run, duty: Sequence[Condition]) -> list[Run]:
-    """A short run for each condition, along which the rails go through their spread."""
-    rails = [
-        (_relaid(run.rails[0], run.track, *state), _relaid(run.rails[1], run.track, *state))
-        for state in zip(_GAUGES_MM, _TILTS, _FLAT, strict=True)
-    ]
+    """A short run for each condition, along which the rails pass through their states.
+
+    A slope stands for the effort: a powered vehicle pulls up it, and any other brakes down it.
+    """
+    pairs = [[_in_service(rail, run.track, state) for rail in run.rails] for state in _RAIL_STATES]
+    grid = ScanGrid.over([rail for pair in pairs for rail in pair], run.contact.scan_step_mm * 1e-3)
+    inward, arc = np.moveaxis(np.array([[grid.scan(rail) for rail in pair] for pair in pairs]), 2, 0)
     runs = []
     for condition in duty:
         speed = condition.speed_km_h / 3.6
@@ -124,24 +152,16 @@ def duty_runs(run: Run, duty: Sequence[Condition]) -> list[Run]:
             length_m=length,
             radius_m=condition.radius_m,
             cant_mm=condition.cant_mm,
-            gradient_permille=min(duty[0].gradient_permille, 100),
+            gradient_permille=condition.effort_permille * (1 if run.vehicle.drive.powered else -1),
         )
-        greased = (condition.radius_m or np.inf) < _GREASED_BELOW_M
-        runs.append(
-            replace(
-                run,
-                track=run.track.model_copy(update={"sections": [section]}),
-                speed=speed,
-                lubrication=(Lubrication(kind="grease" if greased else "dry"), Lubrication()),
-                varying_rails=(np.linspace(0, length, len(rails)), rails),
-            )
-        )
+        track = run.track.model_copy(update={"sections": [section]})
+        rails = RailSections(grid, np.linspace(0, length, len(pairs)), inward, arc)
+        runs.append(replace(run, track=track, speed=speed, varying_rails=rails))
     return runs
 
 
-def _relaid(rail: Profile, track: Track, wider_mm: float, tilt: float, flat: float) -> Profile:
-    from railwear.simulation.removal import remove_wear
-    from railwear.wear.bins import BIN, bin_count
-    crown = rail.arc[np.argmin(rail.z)] - 0.007
-    rail = remove_wear(rail, 1e-3 * flat * np.exp(-0.5 * ((BIN * np.arange(bin_count(rail)) - crown) / 0.016) ** 2))
-    return lay_rail(rail, tilt, (track.gauge_mm + wider_mm) / 1e3, track.gauge_depth_mm / 1e3)
+def _in_service(rail: Profile, track: Track, state: _RailState) -> Profile:
+    gauge = (track.gauge_mm + state.wider_mm) / 1e3
+    laid = lay_rail(rail, state.tilt, gauge, track.gauge_depth_mm / 1e3)
+    bell = np.exp(-0.5 * ((laid.y - gauge / 2 - _RELIEF_FROM_FACE) / _RELIEF_WIDTH) ** 2)
+    return replace(laid, z=laid.z + 1e-3 * state.relief_mm * bell)

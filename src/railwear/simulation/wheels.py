@@ -1,28 +1,24 @@
-"""Wheels worn by simulation, against the distance that they run."""
+"""Wheels worn by simulation, against the distance that they run until they are reprofiled."""
 
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 
 import numpy as np
 from pydantic import Field
 
-from railwear.contact.surfaces import wheel_surfaces
-from railwear.dynamics.setup import Rig, Run
-from railwear.errors import InputError
+from railwear.dynamics.setup import Run
 from railwear.files.settings import Settings
 from railwear.profiles import Profile
-from railwear.simulation.removal import smooth_wear
 from railwear.simulation.request import Arrays, Request
 from railwear.simulation.stability import HUNTING_AMPLITUDE, residual_amplitude
-from railwear.simulation.wheel_duty import Condition, duty_runs
-from railwear.simulation.wheel_limits import WheelLimits, first_limit, is_reached, measure_wheel
-from railwear.wear.bins import BIN, on_profile
-from railwear.wear.passage import simulate_passage
+from railwear.simulation.wheel_duty import Condition
+from railwear.simulation.wheel_limits import Measures, WheelLimits, first_limit, measure_wheel
+from railwear.simulation.wheel_removal import wear_steps
+from railwear.wear.passage import RunFailed
 from railwear.wear.settings import WearSettings
 
-_FIRST_STEP, _STEP_GROWTH, _LARGEST_STEP = 0.1e-3, 0.1, 0.3e-3
-_TREAD_SPREAD, _FLANGE_SPREAD, _FLANGE_SINE = 5e-3, 2e-3, 0.7
+FLEET_AGES = (1 / 6, 1 / 2, 5 / 6)
+"""The middles of three equal parts of the distance between reprofilings."""
+_SHORTENING, _MOST_SHORTENINGS = 0.8, 10  # of a life in which the vehicle hunts
 
 
 class WheelWear(Settings):
@@ -35,7 +31,10 @@ class WheelWear(Settings):
 
 @dataclass(frozen=True)
 class WheelWearing(Request):
-    """The run's wheel, worn over a duty until it reaches a limit, or a depth [mm] whatever the limits."""
+    """The run's wheel, worn over a duty until it reaches a limit, or until a depth [mm] whatever the limits.
+
+    It gives `distance_km`, the measures and the points `y` and `z` at each step, and the name of the `limit`.
+    """
 
     vehicle_run: Run
     duty: tuple[Condition, ...]
@@ -43,80 +42,78 @@ class WheelWearing(Request):
     until: WheelLimits | float
 
     def run(self) -> Arrays:
-        run, new = self.vehicle_run, self.vehicle_run.wheel
-        wheels, rows = [new], [{"distance_km": 0.0} | measure_wheel(run, new)]
+        life = _Life(self.vehicle_run)
         if isinstance(self.until, WheelLimits):
-            limits = self.until.for_wheel(rows[0], 3.6 * run.speed)
+            limit = self._wear_out(life, self.until.for_wheel(life.rows[0], 3.6 * self.vehicle_run.speed))
+            if life.end_before_hunting():
+                limit = "hunting"
         else:
-            limits = {"deepest_wear_mm": self.until}
-        for distance, wheel in wear_steps(run, self.duty, self.wear):
-            row = {"distance_km": distance / 1e3} | measure_wheel(replace(run, wheel=wheel), new)
-            if reached := first_limit(rows[-1], row, limits):
+            limit = self._wear_out(life, {"deepest_wear_mm": self.until})
+        return life.arrays() | {"limit": np.array(limit)}
+
+    def _wear_out(self, life: "_Life", limits: Measures) -> str:
+        steps = wear_steps(self.vehicle_run, self.duty, self.wear)
+        while True:
+            try:
+                distance, wheel = next(steps)
+            except RunFailed as failure:
+                if failure.outcome == "derailed" and isinstance(self.until, WheelLimits) and len(life.rows) > 2:
+                    life.end_at(life.rows[-2]["distance_km"])
+                    return "derailment"
+                raise
+            life.add(distance / 1e3, wheel)
+            before, after = life.rows[-2:]
+            if reached := first_limit(before, after, limits):
                 share, limit = reached
-                wheel = replace(wheel, y=wheels[-1].y + share * (wheel.y - wheels[-1].y), z=wheels[-1].z + share * (wheel.z - wheels[-1].z))
-                distance_km = rows[-1]["distance_km"] + share * (row["distance_km"] - rows[-1]["distance_km"])
-                row = {"distance_km": distance_km} | measure_wheel(replace(run, wheel=wheel), new)
-            wheels.append(wheel)
-            rows.append(row)
-            if reached:
-                break
-        return {name: np.array([row[name] for row in rows]) for name in rows[0]} | {
-            "y": np.array([wheel.y for wheel in wheels]),
-            "z": np.array([wheel.z for wheel in wheels]),
-            "limit": np.array(limit),
-        }
+                life.end_at(before["distance_km"] + share * (after["distance_km"] - before["distance_km"]))
+                return limit
 
 
 def wheel_at(history: Arrays, new: Profile, distance_km: float) -> Profile:
-    """The wheel of a `WheelWearing` at any distance, named and noted as synthetic."""
+    """The wheel at any distance of what a `WheelWearing` gave, named and noted as synthetic."""
     distances = history["distance_km"]
-    weights = [np.interp(distance_km, distances, unit) for unit in np.eye(distances.size)]
+    weights = np.array([np.interp(distance_km, distances, unit) for unit in np.eye(distances.size)])
     note = f"Synthetic: worn by simulation, not measured. {new.note}".strip()
     name = f"{new.name} after {distance_km:,.0f} km"
     return replace(new, name=name, note=note, y=weights @ history["y"], z=weights @ history["z"])
 
 
-def wear_steps(run: Run, duty: Sequence[Condition], wear: WearSettings) -> Iterator[tuple[float, Profile]]:
-    """The distance [m] and the wheel after each step of wear, without end.
+class _Life:
+    """The shapes and the measures of the run's wheel so far."""
 
-    All wheels of the car wear as their mean, since over a line they lead and trail, in curves of both hands.
-    """
-    runs, shares = duty_runs(run, duty), [condition.share for condition in duty]
-    rigs = [Rig(run) for run in runs]
-    wheel, distance, worn = run.wheel, 0.0, 0.0
-    for step in count(1):
-        rates = [
-            _wear_rate(replace(run, wheel=wheel, track=run.track.reseeded(step)), rig, wear)
-            for run, rig in zip(runs, rigs, strict=True)
-        ]
-        rate = _spread(np.average(rates, axis=0, weights=shares), wheel) + 1e-30
-        depth = min(_FIRST_STEP + _STEP_GROWTH * worn, _LARGEST_STEP)
-        wheel = _less(wheel, rate * depth / rate.max())
-        distance, worn = distance + depth / rate.max(), worn + depth
-        yield distance, wheel
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._wheels: list[Profile] = []
+        self.rows: list[Measures] = []
+        self.add(0.0, run.wheel)
 
+    def add(self, distance_km: float, wheel: Profile) -> None:
+        self._wheels.append(wheel)
+        self.rows.append({"distance_km": distance_km} | measure_wheel(replace(self._run, wheel=wheel), self._run.wheel))
 
-def _wear_rate(run: Run, rig: Rig, wear: WearSettings) -> np.ndarray:
-    """Depth for each metre run, by bin. The rig, which is slow to build, is given the run's wheel."""
-    vehicle, scan_step = run.vehicle, run.contact.scan_step_mm * 1e-3
-    rig.shapes = wheel_surfaces([run.wheel], vehicle.tape_circle_half_spacing_m, vehicle.wheel_radius_m, scan_step)
-    return simulate_passage(run, wear, rig=rig).wheel_wear.mean(axis=0) / run.length
+    def end_at(self, distance_km: float) -> None:
+        wheel = wheel_at(self.arrays(), self._run.wheel, distance_km)
+        kept = sum(row["distance_km"] < distance_km for row in self.rows)
+        del self._wheels[kept:], self.rows[kept:]
+        self.add(distance_km, wheel)
 
+    def end_before_hunting(self) -> bool:
+        """Shorten the life until the vehicle is steady at the fleet's ages and at its end; say if that was needed.
 
-def _spread(depths: np.ndarray, wheel: Profile) -> np.ndarray:
-    """Bins of wear, smoothed onto the wheel's points: widely where they lie on the tread, and less on the flange."""
-    slope = np.abs(np.gradient(wheel.z, wheel.arc))
-    on_flange = np.interp(BIN * (np.arange(depths.size) + 0.5), wheel.arc, np.clip(slope / _FLANGE_SINE, 0, 1))
-    tread, flange = depths * (1 - on_flange), depths * on_flange
-    return on_profile(smooth_wear(tread, _TREAD_SPREAD) + smooth_wear(flange, _FLANGE_SPREAD), wheel)
+        Reprofiling is no cure for a vehicle that hunts on new wheels, so its life stays.
+        """
+        for shortenings in range(_MOST_SHORTENINGS):
+            distances = self.rows[-1]["distance_km"] * np.array([*FLEET_AGES, 1])
+            hunting_km = next(filter(self._hunts_at, distances), None)
+            if hunting_km is None or (shortenings == 0 and self._hunts_at(0.0)):
+                return shortenings > 0
+            self.end_at(_SHORTENING * hunting_km)
+        return True
 
+    def arrays(self) -> Arrays:
+        measures = {name: np.array([row[name] for row in self.rows]) for name in self.rows[0]}
+        return measures | {axis: np.array([getattr(wheel, axis) for wheel in self._wheels]) for axis in "yz"}
 
-def _less(wheel: Profile, loss: np.ndarray) -> Profile:
-    """The wheel with `loss` [m] taken off each point, along its normal."""
-    # Normals are taken over several bins, since an explicit step would amplify any shorter ripple.
-    dy, dz = (
-        np.interp(wheel.arc + 4 * BIN, wheel.arc, values) - np.interp(wheel.arc - 4 * BIN, wheel.arc, values)
-        for values in (wheel.y, wheel.z)
-    )
-    length = np.hypot(dy, dz)
-    return replace(wheel, y=wheel.y + loss * dz / length, z=wheel.z - loss * dy / length)
+    def _hunts_at(self, distance_km: float) -> bool:
+        wheel = wheel_at(self.arrays(), self._run.wheel, distance_km)
+        return residual_amplitude(replace(self._run, wheel=wheel)) > HUNTING_AMPLITUDE
