@@ -9,6 +9,7 @@ Every default here is an estimate [E].
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ _LINES = (
     _Line(90, "fra_5", 45, 2 / 3, {400: 0.08, 1000: 0.22}),  # a metro
     _Line(140, "fra_5", 30, 2 / 3, {600: 0.06, 1500: 0.24}),  # freight and regional trains
     _Line(230, "german_low", 30, 2 / 3, {1000: 0.05, 2500: 0.25}),  # a main line
-    _Line(np.inf, "german_low", 30, 0.9, {10_000: 0.3}),  # a high-speed line
+    _Line(np.inf, "german_low", 45, 0.9, {10_000: 0.3}),  # a high-speed line
 )
 _SPECTRUM_SPEEDS_KM_H = {"fra_1": 24, "fra_2": 48, "fra_3": 97, "fra_4": 129, "fra_5": 145, "german_high": 230}
 """The fastest running on each rough track. The FRA's are its limits for passenger trains [R]."""
@@ -72,7 +73,8 @@ _MOST_CANT, _MOST_DEFICIENCY = 0.1, 0.06  # over the rail spacing: 150 and 90 mm
 _MOST_EFFORT_PERMILLE = 100
 _CLASS_RADII_M = (20_000, 5000, 2000, 1000, 500, 300, 150)  # a route's curves between two of these run as one
 _ROUTE_SAMPLES = 20_000
-_RUNNING_TIME, _LEAST_LENGTH = 4.0, 80.0  # s and m in each condition
+_RUNNING_TIME, _LEAST_LENGTH = 2.0, 50.0  # s and m of each run
+_SETTLING_TIME, _LEAST_SETTLING = 2.0, 30.0
 _NUMERICS = Numerics(time_step_ms=2, sample_interval_ms=20)
 
 
@@ -135,16 +137,17 @@ def on_line(run: Run, speed_km_h: float, lubrication: Lubrication = GREASE) -> R
     return Run(run.vehicle, run.wheel, run.rails, track, speed_km_h / 3.6, numerics=_NUMERICS, lubrication=both)
 
 
-def duty_runs(run: Run, duty: Sequence[Condition]) -> list[Run]:
-    """A short run for each condition, along which the rails pass through their states.
+def duty_runs(run: Run, duty: Sequence[Condition]) -> list[tuple[float, Run]]:
+    """Short runs, along which the rails pass through their states, each with its share of the distance.
 
-    A slope stands for the effort: a powered vehicle pulls up it, and any other brakes down it.
+    A slope stands for the effort, and each condition is run up it and down it. Both count, since pulling wears the
+    side of a contact that has the larger rolling radius, and braking wears the other.
     """
     pairs = [[_in_service(rail, run.track, state) for rail in run.rails] for state in _RAIL_STATES]
     grid = ScanGrid.over([rail for pair in pairs for rail in pair], run.contact.scan_step_mm * 1e-3)
     inward, arc = np.moveaxis(np.array([[grid.scan(rail) for rail in pair] for pair in pairs]), 2, 0)
     runs = []
-    for condition in duty:
+    for condition, upwards in product(duty, (1, -1)):
         speed = condition.speed_km_h / 3.6
         length = max(_RUNNING_TIME * speed, _LEAST_LENGTH)
         section = Section(
@@ -152,11 +155,13 @@ def duty_runs(run: Run, duty: Sequence[Condition]) -> list[Run]:
             length_m=length,
             radius_m=condition.radius_m,
             cant_mm=condition.cant_mm,
-            gradient_permille=condition.effort_permille * (1 if run.vehicle.drive.powered else -1),
+            gradient_permille=condition.effort_permille * upwards,
         )
         track = run.track.model_copy(update={"sections": [section]})
         rails = RailSections(grid, np.linspace(0, length, len(pairs)), inward, arc)
-        runs.append(replace(run, track=track, speed=speed, varying_rails=rails))
+        settling = max(_SETTLING_TIME * speed, _LEAST_SETTLING)
+        part = replace(run, track=track, speed=speed, varying_rails=rails, settling=settling)
+        runs.append((condition.share / 2, part))
     return runs
 
 

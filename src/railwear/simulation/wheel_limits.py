@@ -13,10 +13,10 @@ from railwear.simulation.case import conicity_of
 Measures = dict[str, float]
 
 _FALLING = ("flange_thickness_mm", "flange_qr_mm")
-_BY_SPEED_KM_H = ((120, 0.40, 3.0), (160, 0.35, 3.0), (230, 0.30, 3.0), (np.inf, 0.25, 1.0))
-"""The top speed; the conicity in service of the infrastructure TSI, Regulation (EU) 1299/2014 [R]; and the growth of
-the flange's height [mm, E], since depots reprofile well before the 36 mm of EN 15313 [R]."""
+_MOST_CONICITY = 0.35  # [E] Regulation (EU) 1299/2014 has 0.25 to 0.40 in service, by the speed [R]
 _LEAST_CONICITY_RISE = 0.2  # [E] for a wheel that is near the limit when new
+_HIGH_SPEED_KM_H = 230
+_FLANGE_GROWTH_MM, _HIGH_SPEED_GROWTH_MM = 3.0, 1.0  # [E] depots reprofile well before the 36 mm of EN 15313 [R]
 _FLANGE_THINNING_MM = 4.0  # [E] likewise well before the 22 mm of EN 15313 [R]
 _LEAST_QR_MM = 6.5  # EN 15313 [R]
 _LEAST_QR_SHARE = 0.8  # [E] for a flange that is near the limit when new
@@ -32,17 +32,17 @@ class WheelLimits(Settings):
     )
     flange_qr_mm: PositiveFloat | None = Field(None, description="The least; unset, 6.5.")
     hollow_mm: PositiveFloat = Field(2, description="[E] The most.")
-    conicity: PositiveFloat | None = Field(None, description="The most; unset, 0.40 to 0.25 by the speed.")
+    conicity: PositiveFloat | None = Field(None, description="The most; unset, 0.35 or 0.2 above the new wheel's.")
     distance_km: PositiveFloat = Field(1e6, description="[E] The most.")
 
     def for_wheel(self, new: Measures, speed_km_h: float) -> Measures:
         """Every limit by the name of its measure, for a wheel that has the measures `new`."""
-        _, conicity, growth_mm = next(row for row in _BY_SPEED_KM_H if speed_km_h <= row[0])
+        growth_mm = _HIGH_SPEED_GROWTH_MM if speed_km_h > _HIGH_SPEED_KM_H else _FLANGE_GROWTH_MM
         limits = {
             "flange_thickness_mm": new["flange_thickness_mm"] - _FLANGE_THINNING_MM,
             "flange_height_mm": new["flange_height_mm"] + growth_mm,
             "flange_qr_mm": min(_LEAST_QR_MM, _LEAST_QR_SHARE * new["flange_qr_mm"]),
-            "conicity": max(conicity, new["conicity"] + _LEAST_CONICITY_RISE),
+            "conicity": max(_MOST_CONICITY, new["conicity"] + _LEAST_CONICITY_RISE),
             "deepest_wear_mm": _DEEPEST_WEAR_MM,
         } | self.model_dump(exclude_none=True)
         for name, limit in limits.items():

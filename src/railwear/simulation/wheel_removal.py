@@ -17,7 +17,7 @@ from railwear.wear.settings import WearSettings
 
 _FIRST_STEP, _LARGEST_STEP = 0.06e-3, 0.25e-3  # the deepest wear between two simulations
 _STEP_GROWTH = 0.12  # of the depth so far: a new wheel changes its contact fastest
-_SMOOTHING = 3e-3
+_SMOOTHING = 4e-3  # [E] also stands for the differences between the wheelsets of a fleet
 _MEMORY = 0.5
 """The share of the last step's rate that is kept. It damps the swing of the contact from one side of a fresh hollow to
 the other, and the scatter of short runs."""
@@ -28,7 +28,7 @@ def wear_steps(run: Run, duty: Sequence[Condition], wear: WearSettings) -> Itera
 
     All wheels of the car wear as their mean, since over a line they lead and trail, in curves of both hands.
     """
-    runs, shares = duty_runs(run, duty), [condition.share for condition in duty]
+    shares, runs = zip(*duty_runs(run, duty), strict=True)
     rigs = [Rig(part) for part in runs]
     wheel, distance, worn, rate = run.wheel, 0.0, 0.0, None
     for step in count(1):

@@ -44,7 +44,7 @@ class WheelWearing(Request):
     def run(self) -> Arrays:
         life = _Life(self.vehicle_run)
         if isinstance(self.until, WheelLimits):
-            limit = self._wear_out(life, self.until.for_wheel(life.rows[0], 3.6 * self.vehicle_run.speed))
+            limit = self._wear_out(life, self.until.for_wheel(life.rows[0], round(3.6 * self.vehicle_run.speed, 6)))
             if life.end_before_hunting():
                 limit = "hunting"
         else:
