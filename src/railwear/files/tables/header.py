@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from railwear.files.tables.cells import split_rows
 from railwear.files.tables.mapping import IGNORE, ColumnChoice, as_options, entry, label_for, likeness, offer
@@ -110,11 +110,9 @@ def find_header(splits: list[SplitLine], kind: TableKind, choices: Sequence[Colu
 
     def joined(above: SplitLine, below: SplitLine) -> Header:
         """A heading that spans several columns stands in the first of them."""
-        pairs = list(zip_longest(above[2], below[2], fillvalue=""))
-        tops: list[str] = [top for top, _ in pairs]
-        spanning = accumulate(tops, lambda left, top: top or left)
-        headings = []
-        for span, (top, bottom) in zip(spanning, pairs, strict=True):
+        headings, span = [], ""
+        for top, bottom in zip_longest(above[2], below[2], fillvalue=""):
+            span = top or span
             ways = [f"{span} {bottom}", f"{bottom} {span}", bottom] if bottom else []
             headings.append(next((way.strip() for way in ways if readings(way)), f"{top} {bottom}".strip()))
         return read(below[0], below[1], headings)

@@ -98,7 +98,8 @@ def _lay_plan(layout: Layout, points: list[_Point], length: float) -> None:
         layout.warnings.append(f"its first {points[0].distance_m:g} m have no radius, and are taken as straight")
         points = [_Point(0.0, 0.0, 0.0, ""), *points]
     cant: list[Piece] = []
-    shapes, reached = [], points[0]
+    shapes: list[str] = []
+    reached = points[0]
     for point, following in pairwise([*points, points[-1]._replace(distance_m=max(length, points[-1].distance_m))]):
         first = last = point
         shape = ""
