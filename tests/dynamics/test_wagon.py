@@ -130,8 +130,7 @@ def test_a_lifted_body_loses_its_seats_preloads_and_no_more():
 
 @pytest.mark.parametrize(("along", "forces"), [("-z", [0, 50e3]), ("+z", [-50e3, 0]), ("z", [-50e3, 50e3])])
 def test_a_signed_stop_acts_one_way(along, forces):
-    with_stop, without = Rig(changed("solid_springs", along=along, force_kn=[0, 12.5])), Rig()
-    without.parts.tables["slope"][np.array(without.parts.table_names) == "solid_springs"] = 0
+    with_stop, without = (Rig(changed("solid_springs", along=along, force_kn=[0, force])) for force in (12.5, 0))
     travel = [-0.036, 0.036]
     added = [rig.nonlinear_force(rig.sprung_mass, travel) for rig in (with_stop, without)]
     assert added[0] - added[1] == pytest.approx(forces)
@@ -155,19 +154,16 @@ def test_body_accelerations_converge_in_the_time_step():
     assert coarse["Q"].mean() == pytest.approx(WAGON.axle_load_n / 2, rel=0.005)
 
 
-def test_a_stiff_stop_that_is_struck_converges_too():
-    tight = changed("gib_stop", travel_mm=[1, 2], force_kn=[0, 500])
+@pytest.mark.parametrize("force_kn", [500, 1e4])
+def test_a_stiff_stop_that_is_struck_converges_too(force_kn):
+    tight = changed("gib_stop", travel_mm=[1, 2], force_kn=[0, force_kn])
     coarse, fine = (record_passage(wagon_run(step=step, length=100, vehicle=tight))[1] for step in (1.0, 0.25))
     assert coarse["acceleration"][:, 2].std() == pytest.approx(fine["acceleration"][:, 2].std(), rel=0.03)
 
 
-def test_a_stop_too_stiff_for_the_step_is_named():
-    with pytest.raises(InputError, match=r"elements\.gib_stop is too stiff.*time_step_ms"):
-        record_passage(wagon_run(vehicle=changed("gib_stop", force_kn=[0, 1e4])))
-
-
-def test_the_wagon_does_not_hunt_at_its_service_speed():
-    assert residual_amplitude(wagon_run(WAGON.service_speed_km_h)) < HUNTING_AMPLITUDE
+@pytest.mark.parametrize("speed_km_h", [WAGON.service_speed_km_h, 120])
+def test_the_wagon_hunts_neither_at_its_service_speed_nor_at_its_bogies_rating(speed_km_h):
+    assert residual_amplitude(wagon_run(speed_km_h)) < HUNTING_AMPLITUDE
 
 
 @pytest.mark.parametrize(

@@ -32,9 +32,11 @@ elements:
   wedge:  # position, rebound ratio and stick stiffness [E]
     {type: wedge, per: wheel, between: [side_frame, bolster], at_m: [0.25, 0.9905, 0.55], pressed_by: spring_nest,
      relative_friction: 0.09, rebound_ratio: 0.7, stick_stiffness_n_m: 20.0e+6}
-  column_stop:  # [E]
+  # [E] The wedges hold the bolster between the columns until their normal force, about 34 kN at a face friction of
+  # 0.3, is overcome. The stop follows at 4 mm.
+  column_stop:
     {type: bump_stop, per: bogie_side, between: [side_frame, bolster], at_m: [0, 0.9905, 0.55], along: x,
-     travel_mm: [4, 5], force_kn: [0, 50]}
+     travel_mm: [0, 1, 4, 5], force_kn: [0, 34, 37, 87]}
   gib_stop:  # [E]
     {type: bump_stop, per: bogie_side, between: [side_frame, bolster], at_m: [0, 0.9905, 0.55], along: y,
      travel_mm: [12, 13], force_kn: [0, 50]}
@@ -59,4 +61,6 @@ elements:
   side_bearing_roller:  # stiffness [E]
     {type: bump_stop, per: bogie_side, between: [bolster, car_body], at_m: [0, 0.76, 0.8], along: -z,
      travel_mm: [5, 6], force_kn: [0, 50]}
-drive: {reacts_on: side_frame, resistance_n: 900, resistance_n_s_m: 17, resistance_n_s2_m2: 1.6}  # [E]
+drive:  # [E]
+  {powered: false, coupler_height_m: 0.88, reacts_on: side_frame,
+   resistance_n: 900, resistance_n_s_m: 17, resistance_n_s2_m2: 1.6}

@@ -39,3 +39,4 @@ elements:
   lateral_stop:
     {type: bump_stop, per: bogie, between: [frame, car_body], at_m: [0, 0, 0.65], along: y,
      travel_mm: [25, 30, 35, 40, 45, 50, 55, 60, 65], force_kn: [0, 0.6, 1.76, 3.73, 6.87, 11.58, 17.17, 29.2, 230]}
+drive: {powered: false}
