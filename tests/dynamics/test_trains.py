@@ -51,7 +51,7 @@ def test_the_pull_draws_the_locomotive_towards_the_inside_of_a_curve():
     def across_the_car(sample):
         return sample["Y"].sum() + sample["X"] @ np.repeat([7.23, 4.23, -4.23, -7.23], 2) / 600
 
-    inwards = -5 * TRAIN_RESISTANCE * vehicle.coupler_offset_m / 600
+    inwards = 5 * TRAIN_RESISTANCE * vehicle.coupler_offset_m / 600
     assert across_the_car(pulling) - across_the_car(alone) == pytest.approx(-inwards, rel=0.1)
 
 

@@ -38,12 +38,14 @@ def set_resistance(coupling: Record, contact: Contact, state: Record, secant: bo
         for i in range(_N):
             for j in range(_N):
                 store(coupling.resistance[i, j], w, wheel.creep_damping)
-    ranks = most_patches(contact)
+    ranks, has_islands = most_patches(contact), False
+    for w in range(contact.wheels.size):
+        has_islands |= contact.wheels[w].patches > contact.wheels[w].overlaps
     for rank in range(ranks):
         for w in range(0, contact.wheels.size, HALF_WIDTH):
             patch, wheel = columns(contact.patches[rank], w), columns(contact.motion[0], w)
             _add_patch(coupling, w, patch, wheel, wheel.patches > rank, state, 0.0 if secant else _SATURATED_SOFTENING)
-            if ranks > 1:
+            if has_islands:
                 _add_load_shift(coupling, w, contact.patches[:ranks], rank, wheel, state)
 
 

@@ -25,7 +25,7 @@ from railwear.wear.samples import MAX_SENSORS, SAMPLE, sample_type, trimmed
 from railwear.wear.settings import WearSettings
 
 SIDES = ("left", "right")
-_BLOCK = 1024  # samples; small enough to stay in the processor's cache
+_BLOCK = 384  # samples; small enough to stay in the processor's cache
 _REFINEMENTS = (1, 4, 16)  # of the time step, in turn, for a run that fails
 _SAMPLES_IN_MEMORY = 2**25  # bytes; more wait in a temporary file until the run has ended
 
