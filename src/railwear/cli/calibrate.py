@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from railwear.cli.outputs import refuse_overwriting
 from railwear.files.text import printable
 
 _POOR_FIT_PCT = 30
@@ -31,7 +30,6 @@ def calibrate(
     from railwear.tasks.calibration.calibrate import calibrate as fit
     from railwear.tasks.calibration.config import write_config
 
-    refuse_overwriting([measured, PROJECT_CONFIG], [out / "fit.csv", out / "config.yaml"])
     typer.echo("Simulating each curve once; each takes seconds and is kept.", err=True)
     found = fit(
         measured, at_middle=at_middle, vehicle=vehicle, study=study, config=config, results=results, cores=cores
