@@ -15,6 +15,7 @@ from railwear.cli.predict import predict
 from railwear.cli.run import run
 from railwear.cli.simulate import simulate
 from railwear.cli.vehicle import vehicle
+from railwear.cli.wheels import wheels
 from railwear.collector import collect_less
 from railwear.errors import InputError
 
@@ -25,6 +26,7 @@ app.command()(simulate)
 app.command()(contact)
 app.command()(inspect)
 app.command()(vehicle)
+app.command()(wheels)
 app.command()(predict)
 app.command()(calibrate)
 

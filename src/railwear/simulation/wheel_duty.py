@@ -22,7 +22,7 @@ from railwear.dynamics.setup import Run
 from railwear.profiles import Profile, lay_rail
 from railwear.track import Irregularity, Section, Track, equilibrium_cant_mm, rail_spacing_m, sample_alignment
 
-GREASE = Lubrication(kind="grease")
+_GREASE = Lubrication(kind="grease")
 
 
 class Condition(NamedTuple):
@@ -122,17 +122,19 @@ def route_duty(track: Track, speed_km_h: float) -> tuple[Condition, ...]:
     return tuple(duty)
 
 
-def on_line(run: Run, speed_km_h: float, lubrication: Lubrication = GREASE) -> Run:
-    """The run's vehicle, wheel and rails on a line with its gauge, inclination, support and spectrum. No more is kept.
-
-    The spectrum is the usual one for the speed if the run has none, or one that is too rough to run on so fast.
-    """
-    irregularity = run.track.irregularity
-    spectrum = irregularity.spectrum if isinstance(irregularity, Irregularity) else None
+def line_spectrum(track: Track, speed_km_h: float) -> str:
+    """The track's spectrum; the usual one for the speed if it has none, or one that is too rough to run on so fast."""
+    spectrum = track.irregularity.spectrum if isinstance(track.irregularity, Irregularity) else None
     if spectrum is None or speed_km_h > _SPECTRUM_SPEEDS_KM_H.get(spectrum, np.inf):
-        spectrum = _line_for(speed_km_h).spectrum
+        return _line_for(speed_km_h).spectrum
+    return spectrum
+
+
+def on_line(run: Run, speed_km_h: float, lubrication: Lubrication = _GREASE) -> Run:
+    """The run's vehicle, wheel and rails on a line with its gauge, inclination, support and spectrum, and no more."""
+    irregularity = Irregularity(spectrum=line_spectrum(run.track, speed_km_h))
     kept = {name: getattr(run.track, name) for name in ("gauge_mm", "gauge_depth_mm", "rail_inclination", "support")}
-    track = Track(sections=[Section(kind="straight", length_m=1)], irregularity=Irregularity(spectrum=spectrum), **kept)
+    track = Track(sections=[Section(kind="straight", length_m=1)], irregularity=irregularity, **kept)
     both = lubrication, lubrication
     return Run(run.vehicle, run.wheel, run.rails, track, speed_km_h / 3.6, numerics=_NUMERICS, lubrication=both)
 

@@ -1,6 +1,7 @@
 """Wheels worn by simulation, against the distance that they run until they are reprofiled."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from pydantic import Field
@@ -18,7 +19,7 @@ from railwear.wear.settings import WearSettings
 
 FLEET_AGES = (1 / 6, 1 / 2, 5 / 6)
 """The middles of three equal parts of the distance between reprofilings."""
-_SHORTENING, _MOST_SHORTENINGS = 0.8, 10  # of a life in which the vehicle hunts
+_MOST_SHORTENINGS, _BISECTIONS = 10, 3  # of a life in which the vehicle hunts
 
 
 class WheelWear(Settings):
@@ -27,46 +28,6 @@ class WheelWear(Settings):
     depth_mm: float = Field(ge=0.05, le=5, description="The deepest wear, along the normal.")
     curve_share: float = Field(0.1, ge=0, le=1, description="[E] Of the distance run.")
     radius_m: float | None = Field(None, ge=100, description="Of those curves; unset, the tightest for the speed.")
-
-
-@dataclass(frozen=True)
-class WheelWearing(Request):
-    """The run's wheel, worn over a duty until it reaches a limit, or until a depth [mm] whatever the limits.
-
-    It gives `distance_km`, the measures and the points `y` and `z` at each step, and the name of the `limit`.
-    """
-
-    vehicle_run: Run
-    duty: tuple[Condition, ...]
-    wear: WearSettings
-    until: WheelLimits | float
-
-    def run(self) -> Arrays:
-        life = _Life(self.vehicle_run)
-        if isinstance(self.until, WheelLimits):
-            limit = self._wear_out(life, self.until.for_wheel(life.rows[0], round(3.6 * self.vehicle_run.speed, 6)))
-            if life.end_before_hunting():
-                limit = "hunting"
-        else:
-            limit = self._wear_out(life, {"deepest_wear_mm": self.until})
-        return life.arrays() | {"limit": np.array(limit)}
-
-    def _wear_out(self, life: "_Life", limits: Measures) -> str:
-        steps = wear_steps(self.vehicle_run, self.duty, self.wear)
-        while True:
-            try:
-                distance, wheel = next(steps)
-            except RunFailed as failure:
-                if failure.outcome == "derailed" and isinstance(self.until, WheelLimits) and len(life.rows) > 2:
-                    life.end_at(life.rows[-2]["distance_km"])
-                    return "derailment"
-                raise
-            life.add(distance / 1e3, wheel)
-            before, after = life.rows[-2:]
-            if reached := first_limit(before, after, limits):
-                share, limit = reached
-                life.end_at(before["distance_km"] + share * (after["distance_km"] - before["distance_km"]))
-                return limit
 
 
 def wheel_at(history: Arrays, new: Profile, distance_km: float) -> Profile:
@@ -103,11 +64,15 @@ class _Life:
         Reprofiling is no cure for a vehicle that hunts on new wheels, so its life stays.
         """
         for shortenings in range(_MOST_SHORTENINGS):
-            distances = self.rows[-1]["distance_km"] * np.array([*FLEET_AGES, 1])
-            hunting_km = next(filter(self._hunts_at, distances), None)
-            if hunting_km is None or (shortenings == 0 and self._hunts_at(0.0)):
+            distances = self.rows[-1]["distance_km"] * np.array([0, *FLEET_AGES, 1])
+            onset = next((span for span in pairwise(distances) if self._hunts_at(span[1])), None)
+            if onset is None or (shortenings == 0 and self._hunts_at(0.0)):
                 return shortenings > 0
-            self.end_at(_SHORTENING * hunting_km)
+            steady_km, hunting_km = onset
+            for _ in range(_BISECTIONS):
+                middle_km = (steady_km + hunting_km) / 2
+                steady_km, hunting_km = (steady_km, middle_km) if self._hunts_at(middle_km) else (middle_km, hunting_km)
+            self.end_at(steady_km or hunting_km)
         return True
 
     def arrays(self) -> Arrays:
@@ -117,3 +82,43 @@ class _Life:
     def _hunts_at(self, distance_km: float) -> bool:
         wheel = wheel_at(self.arrays(), self._run.wheel, distance_km)
         return residual_amplitude(replace(self._run, wheel=wheel)) > HUNTING_AMPLITUDE
+
+
+@dataclass(frozen=True)
+class WheelWearing(Request):
+    """The run's wheel, worn over a duty until it reaches a limit, or until a depth [mm] whatever the limits.
+
+    It gives `distance_km`, the measures and the points `y` and `z` at each step, and the name of the `limit`.
+    """
+
+    vehicle_run: Run
+    duty: tuple[Condition, ...]
+    wear: WearSettings
+    until: WheelLimits | float
+
+    def run(self) -> Arrays:
+        life = _Life(self.vehicle_run)
+        if isinstance(self.until, WheelLimits):
+            limit = self._wear_out(life, self.until.for_wheel(life.rows[0], round(3.6 * self.vehicle_run.speed, 6)))
+            if life.end_before_hunting():
+                limit = "hunting"
+        else:
+            limit = self._wear_out(life, {"deepest_wear_mm": self.until})
+        return life.arrays() | {"limit": np.array(limit)}
+
+    def _wear_out(self, life: _Life, limits: Measures) -> str:
+        steps = wear_steps(self.vehicle_run, self.duty, self.wear)
+        while True:
+            try:
+                distance, wheel = next(steps)
+            except RunFailed as failure:
+                if failure.outcome == "derailed" and isinstance(self.until, WheelLimits) and len(life.rows) > 2:
+                    life.end_at(life.rows[-2]["distance_km"])
+                    return "derailment"
+                raise
+            life.add(distance / 1e3, wheel)
+            before, after = life.rows[-2:]
+            if reached := first_limit(before, after, limits):
+                share, limit = reached
+                life.end_at(before["distance_km"] + share * (after["distance_km"] - before["distance_km"]))
+                return limit
