@@ -20,9 +20,9 @@ class WearLaw(NamedTuple):
 
 
 LAWS = {
-    "jendel": WearLaw(0.25, 0.06, has_chart=True),
-    "energy": WearLaw(0.25, 1.0),
-    "usfd": WearLaw(0.25, 0.5, by_work_per_area=True),
+    "jendel": WearLaw(0.12, 0.06, has_chart=True),
+    "energy": WearLaw(0.12, 1.0),
+    "usfd": WearLaw(0.12, 0.5, by_work_per_area=True),
 }
 """The scales are estimates [E]. Jendel's put a metro's wear into the recalled field ranges, and the others give the
 same wear as Jendel's on the reference curves of docs/model.md."""
@@ -86,6 +86,12 @@ class WearSettings(Settings):
         """On top of the rail and on its gauge face."""
         law = LAWS[self.law]
         return self.top_scale or self.scale or law.top_scale, self.face_scale or self.scale or law.face_scale
+
+    def under(self, law: str) -> Self:
+        """With another law, whose scales stand to its own defaults as these do to this one's."""
+        (top, face), own, other = self.scales, LAWS[self.law], LAWS[law]
+        top, face = top / own.top_scale * other.top_scale, face / own.face_scale * other.face_scale
+        return self.model_copy(update={"law": law, "top_scale": top, "face_scale": face, "calibration": None})
 
     @property
     def rail_resistance_gpa(self) -> float:

@@ -4,8 +4,8 @@ import csv
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import accumulate, zip_longest
+from functools import cache, lru_cache
+from itertools import zip_longest
 
 from railwear.files.tables.cells import split_rows
 from railwear.files.tables.mapping import IGNORE, ColumnChoice, as_options, entry, label_for, likeness, offer
@@ -88,7 +88,12 @@ def first_rows(lines: list[str]) -> Iterator[SplitLine]:
 
 
 def has_number(cells: Sequence[str]) -> bool:
-    return any(math.isfinite(parse_number(cell)) for cell in cells)
+    return any(map(_is_number, cells))
+
+
+@lru_cache(maxsize=8192)  # the same lines are searched for each kind's header
+def _is_number(cell: str) -> bool:
+    return math.isfinite(parse_number(cell))
 
 
 def find_header(splits: list[SplitLine], kind: TableKind, choices: Sequence[ColumnChoice]) -> Header:
@@ -97,7 +102,7 @@ def find_header(splits: list[SplitLine], kind: TableKind, choices: Sequence[Colu
 
     def read(line: int, separator: str, headings: list[str]) -> Header:
         found, chosen = [readings(heading) for heading in headings], {}
-        for choice in () if has_number(headings) and not any(found) else choices:
+        for choice in choices if choices and (any(found) or not has_number(headings)) else ():
             for index, heading in enumerate(headings):
                 if reading := choice.reading(kind, index, heading):
                     found[index], chosen[choice] = [reading], index
@@ -105,11 +110,9 @@ def find_header(splits: list[SplitLine], kind: TableKind, choices: Sequence[Colu
 
     def joined(above: SplitLine, below: SplitLine) -> Header:
         """A heading that spans several columns stands in the first of them."""
-        pairs = list(zip_longest(above[2], below[2], fillvalue=""))
-        tops: list[str] = [top for top, _ in pairs]
-        spanning = accumulate(tops, lambda left, top: top or left)
-        headings = []
-        for span, (top, bottom) in zip(spanning, pairs, strict=True):
+        headings, span = [], ""
+        for top, bottom in zip_longest(above[2], below[2], fillvalue=""):
+            span = top or span
             ways = [f"{span} {bottom}", f"{bottom} {span}", bottom] if bottom else []
             headings.append(next((way.strip() for way in ways if readings(way)), f"{top} {bottom}".strip()))
         return read(below[0], below[1], headings)

@@ -5,10 +5,11 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveFloat, model_validator
 
 from railwear.files.settings import NameOrFile, Settings
+from railwear.files.tables.setting import Columns
 from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
 from railwear.search.settings import SearchSettings
-from railwear.simulation.case import Physics, Speed
+from railwear.simulation.physics import Physics, Speed
 from railwear.surrogates.settings import SurrogateSettings
 from railwear.track import Irregularity, Track
 from railwear.vehicles.schema import Point
@@ -82,6 +83,7 @@ class RecordFile(Settings):
     time_column: str | None = Field(None, description="Its heading, if that is not a usual one; likewise below.")
     vertical_column: str | None = None
     lateral_column: str | None = None
+    columns: Columns = ()
 
 
 class SyntheticRecord(Settings):

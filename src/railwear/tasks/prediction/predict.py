@@ -1,0 +1,261 @@
+"""Wear and life of every curve of a route: from surrogates that are good enough, and otherwise by simulation."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from railwear.errors import InputError
+from railwear.files.settings import validate
+from railwear.pipeline.cache import Cache
+from railwear.pipeline.laws import law_verdict
+from railwear.pipeline.progress import Progress, no_progress
+from railwear.studies.alignment.measures import MEASURES, RAILS
+from railwear.studies.alignment.simulation import CurveSimulator
+from railwear.tasks.prediction import curves as route_curves
+from railwear.tasks.prediction.curves import RouteCurve
+from railwear.tasks.prediction.lives import life_pace, rail_columns
+from railwear.tasks.prediction.project import ChosenStudy, choose_study
+from railwear.tasks.prediction.simulated import Outcome, simulate_curves
+from railwear.tasks.prediction.surrogates import Surrogates, UnusableError
+from railwear.track import equilibrium_cant_mm
+from railwear.track.routes import CantChoice, Route
+from railwear.wear.settings import LAWS, UNCALIBRATED
+
+_MOST_ROUTES_COMPARED = 8
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """`curves` has a row for each curve. What is unknown is NaN, and a life of over 100 years is infinity."""
+
+    curves: pd.DataFrame
+    routes: dict[str, Route]
+    """By the name in the `route` column."""
+    tonnage_mt: float
+    years: float
+    calibrated: bool
+    notes: list[str]
+
+    @property
+    def missing(self) -> pd.DataFrame:
+        """The curves that have no result."""
+        return self.curves[self.curves["rank"].isna()]
+
+    def comparison(self) -> pd.DataFrame:
+        """A row for each route."""
+        rows, by_route = [], dict(list(self.curves.groupby("route", sort=False)))
+        for name, route in self.routes.items():
+            own = by_route.get(name, self.curves[:0])
+            worst = own.dropna(subset="rank").sort_values("rank").head(1)
+            rows.append(
+                {
+                    "route": name,
+                    "length_km": route.length_m / 1e3,
+                    "curves": len(own),
+                    "without_result": int(own["rank"].isna().sum()),
+                    "in_danger": int((own["danger"] != "").sum()),
+                    "breaking_rules": int((own["broken_rules"] != "").sum()),
+                    "worst_curve": "".join(worst["curve"]),
+                    "least_years_to_limit": worst[[f"{rail}_years_to_limit" for rail in RAILS]].min().min(),
+                    **{f"most_{rail}_wear_mm": own[f"{rail}_wear_mm"].max() for rail in RAILS},
+                }
+            )
+        return pd.DataFrame(rows)
+
+
+def predict(
+    *routes: str | Path,
+    config: str | Path | None = None,
+    study: str | None = None,
+    vehicle: str | None = None,
+    speed_km_h: float | None = None,
+    tracks: Sequence[str] = (),
+    curves: Sequence[str] = (),
+    from_m: float | None = None,
+    to_m: float | None = None,
+    columns: Sequence[str] = (),
+    cant: CantChoice | Mapping[str, Any] | None = None,
+    results: str | Path = "results",
+    cores: int | None = None,
+) -> pd.DataFrame:
+    """Both rails' wear and life on every curve of one or more routes.
+
+    Parameters
+    ----------
+    *routes : str or Path
+        Curve tables, or LandXML, railML or IFC files.
+    config : str or Path, optional
+        Holds the study that gives the traffic, track, limits and rules. By default config/config.yaml, and without
+        that a metro's defaults.
+    study : str, optional
+        Its name, if the config has several studies of curves.
+    vehicle : str, optional
+        A catalogue name or a file, in place of the study's traffic.
+    speed_km_h : float, optional
+        The line's speed [km/h], in place of those in the files. A vehicle with a lower speed of its own keeps that.
+    tracks, curves : sequence of str, optional
+        Only the tracks with these names, and only the curves with these names or numbers.
+    from_m, to_m : float, optional
+        Only the curves that reach into this range of chainage [m].
+    columns : sequence of str, optional
+        What headings hold, as entries such as "Curve R=radius_ft".
+    cant : mapping, optional
+        For doubtful cant: `missing_cant_mm`, `suspect_cant`, or `cant_mm` by curve number.
+    results : str or Path, default "results"
+        The folder of the cache and of any trained study.
+    cores : int, optional
+        Simulations side by side; by default all cores.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The rows and columns of curves.csv. A life of over 100 years is infinity. A curve without a result has NaN and
+        a `remark`. `attrs["notes"]` lists what was assumed, after any word of missing curves.
+    """
+    chosen = choose_study(config, study, vehicle)
+    tracks_read = route_curves.read_tracks(routes, tracks, validate(CantChoice, cant or {}, "cant"), columns)
+    rows = route_curves.chosen_curves(tracks_read, curves, from_m, to_m)
+    found = predict_curves(chosen, tracks_read, rows, speed_km_h, Path(results), cores)
+    found.curves.attrs["notes"] = [*missing_notice(found), *found.notes]
+    return found.curves
+
+
+def missing_notice(found: Prediction) -> list[str]:
+    """Lines that go before any result that lacks curves."""
+    if found.missing.empty:
+        return []
+    return [
+        f"INCOMPLETE: {len(found.missing)} of {len(found.curves)} curves have no result.",
+        *(
+            f"  {row.curve} at {row.start_m:.0f} m: {row.danger or row.remark}"
+            for row in found.missing.head(20).itertuples()
+        ),
+    ]
+
+
+def predict_curves(
+    chosen: ChosenStudy,
+    routes: dict[str, Route],
+    rows: Sequence[RouteCurve],
+    speed_km_h: float | None,
+    results: Path,
+    cores: int | None = None,
+    progress: Progress = no_progress,
+) -> Prediction:
+    """The work of `predict`, once the study and the curves are chosen."""
+    if speed_km_h is not None and not 2 <= speed_km_h <= 600:
+        raise InputError(f"the speed must be 2 to 600 km/h, not {speed_km_h:g}")
+    settings, cache = chosen.simulation, Cache(results, cores or os.cpu_count() or 1)
+    simulator = CurveSimulator(settings, cache)
+    for row in rows:
+        route_curves.check_curve(row, settings.track.gauge_mm)
+    curves = [row.curve for row in rows]
+    geometry = route_curves.geometry_of(curves)
+    speeds = np.array([simulator.stock.speeds_km_h(speed_km_h or curve.speed_km_h) for curve in curves], float)
+    gauges = np.array([curve.gauge_mm or settings.track.gauge_mm for curve in curves], float)
+    doubts = [route_curves.cant_doubt(row) for row in rows]
+    outcomes = [Outcome({}, [], [doubt] if doubt else []) for doubt in doubts]
+    usable = np.array([not doubt for doubt in doubts])
+
+    vehicles = ", ".join(dict.fromkeys(movement.vehicle.name for movement in simulator.stock.movements))
+    notes = [f"The traffic ({vehicles}), track and rules are from {chosen.origin}."]
+    measures = {name: np.full(len(rows), np.nan) for name in MEASURES}
+    covered, half_widths = np.zeros(len(rows), bool), {}
+    try:
+        surrogates = Surrogates.open(chosen, results)
+        as_trained = np.isclose(speeds, simulator.stock.speeds_km_h(), rtol=1e-3).all(axis=1)
+        covered, values = surrogates.predict(
+            curves, geometry, usable & as_trained & (gauges == settings.track.gauge_mm)
+        )
+        for name in values.keys() & measures.keys():
+            measures[name][covered] = values[name]
+        half_widths = surrogates.half_widths
+    except UnusableError as reason:
+        notes.append(f"{reason}, so every curve is simulated.")
+    direct = np.flatnonzero(usable & ~covered)
+    simulated = simulate_curves(simulator, cache, [rows[i] for i in direct], speed_km_h, progress)
+    for i, outcomes[i] in zip(direct, simulated, strict=True):
+        for name, value in outcomes[i].measures.items():
+            measures[name][i] = value
+
+    table = _places(rows) | {
+        "cant_mm": geometry.cant_mm.round(1),
+        "gauge_mm": gauges,
+        "speed_km_h": speeds.max(axis=1).round(1),
+        "speeds_used": [_speeds_used(simulator, own) for own in speeds],
+        "deficiency_mm": (equilibrium_cant_mm(geometry.radius_m, speeds.max(axis=1), gauges) - geometry.cant_mm).round(
+            1
+        ),
+    }
+    pace = np.maximum(*(life_pace(measures, rail) for rail in RAILS))
+    table["rank"] = pd.Series(pace).rank(ascending=False, method="first").astype("Int64")
+    for rail in reversed(RAILS):
+        error = covered * half_widths.get(f"{rail}_wear_mm", 0.0)
+        table |= rail_columns(measures, rail, simulator, geometry.radius_m, error)
+    table |= {
+        "method": np.where(covered, "surrogate", np.where(np.isnan(pace), "", "simulated")),
+        "danger": ["; ".join(outcome.danger) for outcome in outcomes],
+        "broken_rules": route_curves.broken_rules(settings.rules, curves, speeds, gauges),
+        "remark": [
+            "; ".join([*outcome.remarks, *_too_fast(simulator, own)])
+            for outcome, own in zip(outcomes, speeds, strict=True)
+        ],
+    }
+    notes += [*_law_notes(simulator, cache, rows, pace, speed_km_h), *simulator.notes()]
+    notes += [f"{name}: {warning}" for name, route in routes.items() for warning in route.warnings]
+    calibrated = not settings.wear.note.startswith(UNCALIBRATED)
+    return Prediction(pd.DataFrame(table), routes, simulator.tonnes / 1e6, settings.timetable.years, calibrated, notes)
+
+
+def _places(rows: Sequence[RouteCurve]) -> dict[str, Any]:
+    curves = [row.curve for row in rows]
+    return {
+        "route": [row.label for row in rows],
+        "number": [curve.number for curve in curves],
+        "curve": [curve.name for curve in curves],
+        "start_m": np.round([curve.start_m for curve in curves], 3),
+        "end_m": np.round([curve.end_m for curve in curves], 3),
+        "turn": [curve.turn for curve in curves],
+        "radius_m": np.round([curve.radius_m for curve in curves], 3),
+    }
+
+
+def _speeds_used(simulator: CurveSimulator, speeds_km_h: np.ndarray) -> str:
+    pairs = zip(simulator.stock.movements, speeds_km_h, strict=True)
+    return "; ".join(dict.fromkeys(f"{movement.vehicle.name}: {speed:.4g}" for movement, speed in pairs))
+
+
+def _too_fast(simulator: CurveSimulator, speeds_km_h: np.ndarray) -> list[str]:
+    pairs = zip((movement.catalogued for movement in simulator.stock.movements), speeds_km_h, strict=True)
+    return sorted(
+        {
+            f"{vehicle.name} runs above its rated {vehicle.service_speed_km_h:g} km/h"
+            for vehicle, speed in pairs
+            if speed > vehicle.service_speed_km_h
+        }
+    )
+
+
+def _law_notes(
+    simulator: CurveSimulator, cache: Cache, rows: Sequence[RouteCurve], pace: np.ndarray, speed_km_h: float | None
+) -> list[str]:
+    """Whether routes that are compared keep their order when each one's worst curve wears by the other laws."""
+    worst: dict[str, RouteCurve] = {}
+    for i in np.argsort(-pace)[: np.isfinite(pace).sum()]:
+        worst.setdefault(rows[i].label, rows[i])
+    if len(worst) < 2:
+        return []
+    if len(worst) > _MOST_ROUTES_COMPARED:
+        return [f"To test the routes' ranking under the other wear laws, compare {_MOST_ROUTES_COMPARED} at most."]
+    settings, found = simulator.settings, {}
+    for law in sorted(LAWS.keys() - {settings.wear.law}):
+        other = CurveSimulator(settings.model_copy(update={"wear": settings.wear.under(law)}), cache)
+        outcomes = simulate_curves(other, cache, list(worst.values()), speed_km_h, no_progress)
+        paces = [max(life_pace(o.measures, rail) for rail in RAILS) if o.measures else np.inf for o in outcomes]
+        found[law] = {"survives": paces == sorted(paces, reverse=True)}
+    return [f"Routes are ranked by the life of their worst curve. {law_verdict(found)}"]
