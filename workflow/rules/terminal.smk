@@ -25,6 +25,8 @@ PAGE_TIMES_BEFORE = page_times()
 
 
 onstart:
+    report_keys = {name: keys["summarise"] for name, keys in KEYS.items()}
+    results_folder.mark_old_reports(RESULTS, report_keys, same_studies=Path(REPORT_STAMP).exists())
     if not logger.isEnabledFor(logging.DEBUG):  # as with --verbose
         for handler in logger.handlers:
             if not isinstance(handler, logging.FileHandler):
