@@ -15,7 +15,7 @@ from pydantic import Field
 
 from railwear.dynamics.setup import Rig, Run
 from railwear.files.settings import Settings
-from railwear.simulation.removal import WearingRails, smooth_wear
+from railwear.simulation.removal import Pair, WearingRails, smooth_wear
 from railwear.simulation.stretches import Cycle, Stretches
 from railwear.simulation.zones import Zones
 from railwear.track import Irregularity
@@ -74,6 +74,8 @@ class Scenario:
     steels: tuple[Steel, Steel] = (Steel(), Steel())
     fatigue: FatigueSettings | None = None
     cycle: Cycle = field(default_factory=Cycle)
+    own_rails: Sequence[Pair] = ()
+    """Each zone's own, if they do not all start alike. They then keep their shape along the zone."""
 
 
 class Round(NamedTuple):
@@ -98,7 +100,7 @@ class Evolution:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, flows, zones = scenario, scenario.flows, scenario.zones
         first = flows[0].run
-        self.rails = WearingRails(first.rails, zones.stations, 1e-3 * first.contact.scan_step_mm)
+        self.rails = WearingRails(first.rails, zones.stations, 1e-3 * first.contact.scan_step_mm, scenario.own_rails)
         self.tonnes = 0.0
         self.simulated = 0.0
         """Seconds."""
@@ -173,6 +175,8 @@ class Evolution:
     def _simulate(self, number: int) -> Passage:
         scenario, flow = self.scenario, self.scenario.flows[number]
         zones, sections = scenario.zones, self.rails.sections
+        if scenario.own_rails:
+            sections = zones.held(sections)
         if flow.reverse:
             zones, sections = zones.reversed(), sections.reversed(zones.path.length)
         run = replace(self._runs[number], varying_rails=sections)

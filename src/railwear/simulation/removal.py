@@ -5,7 +5,9 @@ on the grid of the gap scan and moves in that scan's inward direction, so its po
 gauge corner wears. Arrays run over zone, side and place on the grid. SI units.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -32,14 +34,16 @@ def smooth_wear(depths: np.ndarray, width: float) -> np.ndarray:
 
 
 class WearingRails:
-    """The same `start` at each of the `stations` [m]. The rails stay where they are in the track."""
+    """The same `start` at each of the `stations` [m], or each one's `own`. They stay where they are in the track."""
 
-    def __init__(self, start: Pair, stations: np.ndarray, scan_step: float) -> None:
-        self.start, self.stations, self.grid = start, stations, ScanGrid.over(start, scan_step)
+    def __init__(self, start: Pair, stations: np.ndarray, scan_step: float, own: Sequence[Pair] = ()) -> None:
+        self.start, self.stations = start, stations
+        self.grid = ScanGrid.over([*start, *chain(*own)], scan_step)
         self._start_inward = np.array([self.grid.scan(rail)[0] for rail in start])
         self._corner = int(self._start_inward[0].argmin())
         self._places = [self._place_on_grid(rail) for rail in start]
-        self.move_to(np.tile(self._start_inward, (stations.size, 1, 1)))
+        scanned = [[self.grid.scan(rail)[0] for rail in pair] for pair in own]
+        self.move_to(np.array(scanned or [self._start_inward] * stations.size))
 
     def move_to(self, inward: np.ndarray) -> None:
         """Give the surfaces these places."""

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from railwear.contact.blending import RailSections
 from railwear.dynamics.route import Path
 from railwear.track import Track
 
 _SHORTEST_SECTION = 10.0  # m; a shorter one gets no cross-section of its own
+_BLEND_SHARE = 0.1  # of a zone, at each end
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,12 @@ class Zones:
     def track_edges(self) -> np.ndarray:
         """The edges [m] on the real track."""
         return np.interp(self.edges, self.path.run, self.path.track)
+
+    def held(self, sections: RailSections) -> RailSections:
+        """Each zone's cross-section kept along it, and blended into the next one's only close to their edge."""
+        blend = _BLEND_SHARE * np.diff(self.edges)
+        stations = np.column_stack([self.edges[:-1] + blend, self.edges[1:] - blend]).ravel()
+        return RailSections(sections.grid, stations, sections.inward.repeat(2, axis=0), sections.arc.repeat(2, axis=0))
 
     def reversed(self) -> "Zones":
         length = self.path.length
