@@ -15,13 +15,13 @@ studies:
         support: high_speed_slab
         irregularity: {spectrum: chinese_ballastless, seed: 1}
         sections:
-          - {kind: straight, length_m: 1380}
-          - {kind: transition, length_m: 670}
-          - {kind: curve, length_m: 2000, radius_m: 7000, cant_mm: 150}
-          - {kind: transition, length_m: 670}
-          - {kind: straight, length_m: 280}
-    objective: {measure: peak_wear}
-    surrogate: {criterion: mape_pct}  # peak wear spans three decades, so squared errors see only the worst crowns
+          - {kind: straight, length_m: 960}
+          - {kind: transition, length_m: 410}
+          - {kind: curve, length_m: 1130, radius_m: 7000, cant_mm: 150}
+      interval_mt: 40
+      numerics: {time_step_ms: 3}
+    objective: {measure: peak_wear, limits: high_speed}
+    surrogate: {criterion: mape_pct}
     search: {method: ga, population: 100, generations: 30}
     verify: {min_rounds: 16, max_rounds: 20}
 

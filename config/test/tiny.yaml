@@ -11,6 +11,11 @@ studies:
       track:
         irregularity: {spectrum: chinese_ballastless}
         sections: [{kind: straight, length_m: 200}]
+      wheel_ages: new
+      interval_mt: 5
+      least_steps: 2
+      scatter: {zone_m: 20}
+      numerics: {time_step_ms: 3}
     objective: {fresh_tracks: 1}
     surrogate: {folds: 2, hidden_sizes: [2]}
     search: {population: 12, generations: 5}

@@ -14,7 +14,7 @@ from railwear.wear.bins import deposit
 
 SHIFTS = np.linspace(-7.2e-3, 7.2e-3, 19)
 
-STANCE = record(
+STANDING_WHEELSET = record(
     load="f8",
     half_spacing="f8",
     steering="f8",  # the rolling-radius difference that wheelsets seek in a curve, over that of free rolling
@@ -42,7 +42,7 @@ _LEAST_WEIGHT = 0.003
 def sweep_rails(
     contact: Contact,
     law: np.ndarray,
-    stance: np.ndarray,
+    wheelset: np.ndarray,
     across: np.ndarray,
     inward: np.ndarray,
     pictures: np.ndarray,
@@ -53,8 +53,8 @@ def sweep_rails(
     """
     for design in range(pictures.size):
         _reshape(contact.rails[0], across[design], inward[design], contact.rules[0].scan_step)
-        _stand(contact, stance[0], pictures[design])
-        _roll(contact, law[0], stance[0], pictures[design], wear[design])
+        _stand(contact, wheelset[0], pictures[design])
+        _roll(contact, law[0], wheelset[0], pictures[design], wear[design])
 
 
 @kernel
@@ -72,10 +72,10 @@ def _reshape(rail: Record, across: np.ndarray, inward: np.ndarray, step: float) 
 
 
 @kernel
-def _stand(contact: Contact, stance: Record, picture: Record) -> None:
+def _stand(contact: Contact, wheelset: Record, picture: Record) -> None:
     """Find the height and the rolling radius at each shift."""
     wheel = contact.wheels[0]
-    wheel.z = stance.first_z
+    wheel.z = wheelset.first_z
     for k in range(SHIFTS.size):
         wheel.y = SHIFTS[k]
         if k > 1:
@@ -87,33 +87,33 @@ def _stand(contact: Contact, stance: Record, picture: Record) -> None:
                 force += patch.normal_force
                 approach += patch.normal_force * patch.approach
                 radius += patch.normal_force * patch.z
-            hertz_step = approach / force * ((stance.load / force) ** (2 / 3) - 1) if force > 1 else _LARGEST_STEP
+            hertz_step = approach / force * ((wheelset.load / force) ** (2 / 3) - 1) if force > 1 else _LARGEST_STEP
             wheel.z += min(hertz_step, _LARGEST_STEP)
             picture.z[k], picture.radius[k] = wheel.z, radius / force
-            if abs(force / stance.load - 1) < _LOAD_TOLERANCE:
+            if abs(force / wheelset.load - 1) < _LOAD_TOLERANCE:
                 break
 
 
 @kernel
-def _roll(contact: Contact, law: Record, stance: Record, picture: Record, wear: np.ndarray) -> None:
+def _roll(contact: Contact, law: Record, wheelset: Record, picture: Record, wear: np.ndarray) -> None:
     """Roll at each shift for as long as a swaying wheelset stays there, on straights and in curves."""
     wheel, rules, last = contact.wheels[0], contact.rules[0], SHIFTS.size - 1
-    free_rolling = 2 * stance.half_spacing * picture.radius[last // 2] * stance.curvature
+    free_rolling = 2 * wheelset.half_spacing * picture.radius[last // 2] * wheelset.curvature
     picture.curve_shift, previous = SHIFTS[last], 0.0
     for k in range(last // 2 + 1, last + 1):
         difference = picture.radius[k] - picture.radius[last - k]
-        if difference >= stance.steering * free_rolling and difference > previous:
-            beyond = (difference - stance.steering * free_rolling) / (difference - previous)
+        if difference >= wheelset.steering * free_rolling and difference > previous:
+            beyond = (difference - wheelset.steering * free_rolling) / (difference - previous)
             picture.curve_shift = SHIFTS[k] - beyond * (SHIFTS[1] - SHIFTS[0])
             break
         previous = difference
 
-    density = (SHIFTS[1] - SHIFTS[0]) / (np.sqrt(2 * np.pi) * stance.sway)
-    wheel.velocity[1] = stance.lateral_creep * wheel.velocity[0]
+    density = (SHIFTS[1] - SHIFTS[0]) / (np.sqrt(2 * np.pi) * wheelset.sway)
+    wheel.velocity[1] = wheelset.lateral_creep * wheel.velocity[0]
     for side in (0, 1, -1):  # on a straight, as the outer wheel, as the inner wheel
-        share = stance.curved_share if side else 1 - stance.curved_share
+        share = wheelset.curved_share if side else 1 - wheelset.curved_share
         for k in range(SHIFTS.size):
-            weight = share * density * np.exp(-0.5 * ((SHIFTS[k] - side * picture.curve_shift) / stance.sway) ** 2)
+            weight = share * density * np.exp(-0.5 * ((SHIFTS[k] - side * picture.curve_shift) / wheelset.sway) ** 2)
             if weight < _LEAST_WEIGHT:
                 continue
             wheel.y, wheel.z = SHIFTS[k], picture.z[k]

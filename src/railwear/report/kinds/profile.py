@@ -7,16 +7,23 @@ import numpy as np
 
 from railwear.report.blocks import OPTIMISED, ORIGINAL, Block, Heading, Picture, Table, Text, grid
 from railwear.simulation.request import Arrays
+from railwear.studies.profile.measures import WHEEL_Y
 from railwear.studies.profile.study import ProfileStudy
 from railwear.wear.indices import HISTOGRAM_BINS, HISTOGRAM_STEPS
 
 _STYLES = (("original", ORIGINAL), ("optimised", OPTIMISED))
-_PLAINLY_WORSE = 1.1
+_AREA = "mm\N{SUPERSCRIPT TWO}"
 _MEASURES = {
-    "peak_wear_mm": "Peak wear [mm per pass]",
-    "equation_1_mm": "Equation 1 [mm per pass]",
+    "peak_wear_mm": "Peak wear [mm]",
+    "equation_1_mm": "Equation 1 [mm]",
+    "lost_area_mm2": f"Metal worn off both rails [{_AREA}]",
     "pressure_mpa": "Mean patch pressure [MPa]",
     "peak_pressure_mpa": "Peak pressure, mean of the vehicles [MPa]",
+}
+_VEHICLE_MEASURES = {
+    "wheel_wear_mm": "Deepest wheel wear [mm in 100,000 km]",
+    "conicity": "Conicity at 3 mm",
+    "worn_conicity": "Highest conicity of the worn wheels",
 }
 _INDICES = {
     "peak_vertical_force_kn": "Peak vertical force [kN]",
@@ -27,8 +34,6 @@ _INDICES = {
     "mean_patch_area_mm2": "Mean contact area [mm\N{SUPERSCRIPT TWO}]",
     "peak_pressure_mpa": "Peak pressure [MPa]",
     "mean_pressure_mpa": "Mean patch pressure [MPa]",
-    "peak_wheel_wear_um": "Peak wear of the leading wheels [\N{MICRO SIGN}m]",
-    "conicity": "Equivalent conicity at 3 mm",
 }
 _HISTOGRAMS = {
     "vertical_force_kn": "Q [kN]",
@@ -40,36 +45,30 @@ _HISTOGRAMS = {
 
 def blocks(study: ProfileStudy, summary: dict[str, Any]) -> Iterator[Block]:
     optimum = summary["optimum"]
-    yield Text(_verdict(optimum), stressed=True)
-    yield Text(study.settings.simulation.wear.note)
-    tracks = {"searched track": optimum["searched_track"]}
-    if optimum.get("fresh_tracks", {}).get("count"):
-        tracks["fresh irregularities"] = optimum["fresh_tracks"]
-    yield Table(
-        "The traffic mix on the original and the optimised rail, simulated.",
-        ("Measure", "On", "Original", "Optimised", "Change %"),
-        [
-            (
-                label,
-                track,
-                *(found[name][key] for key in ("baseline", "optimised")),
-                round(found[name]["change_pct"], 1),
-            )
-            for name, label in _MEASURES.items()
-            for track, found in tracks.items()
-        ],
-    )
-    yield _crown(study, np.array(optimum["point"]))
-    if "fresh_tracks" in optimum:
-        with np.load(study.folder / "optimum" / "comparison.npz") as archive:
-            pairs = dict(archive)
-        names = [f"{run.vehicle.name} ({run.wheel.name})" for run in study.simulator.runs]
-        pairs["peak_wheel_wear_um"] = 1e6 * pairs["wheel_wear"].max(axis=(2, 3))
-        yield Heading("Wear")
-        yield from _side_effects(pairs, names)
-        yield _rail_wear(study, pairs, names)
+    yield Text(optimum["verdict"], stressed=True)
+    if optimum["baseline_breaks"]:
+        yield Text(f"The original rail itself breaks these guards: {', '.join(optimum['baseline_breaks'])}.")
+    if not (crown := optimum.get("best_crown")):
+        return
+    names = [f"{number}: {run.vehicle.name}" for number, run in enumerate(study.simulator.new_runs, 1)]
+    in_service, single_pass = crown["in_service"], crown["single_pass"]
+    with np.load(study.folder / "optimum" / "comparison.npz") as archive:
+        pairs = dict(archive)
+    if not study.in_service and "objective" in single_pass:
+        yield Text(f"Under the paper's conditions equation 1 {_moves(single_pass['objective']['change_pct'])}.")
+    if "gain_pct" in in_service:
+        yield from map(Text, _case_for(study, crown, optimum["first_search_error_pct"]))
+    yield _crown(study, np.array(crown["point"]))
+    if "gain_pct" in in_service:
+        yield Heading("In service")
+        interval = f"{study.settings.simulation.interval_mt:g} Mt"
+        yield _comparison(f"After {interval}, as the mean of {in_service['draws']} fresh draws.", in_service, names)
+        yield _wear_in_service(study, pairs, interval)
         yield _wheel_wear(pairs, names)
-        yield Heading("Running behaviour")
+    if "objective" in single_pass:
+        yield Heading("One pass over exactly ground rails")
+        yield _comparison("The paper's conditions: no grinding errors, and no ageing of wheels.", single_pass, names)
+        yield _rail_wear(study, pairs, names)
         rows = [
             (label, *(f"{_figure(old)} \N{RIGHTWARDS ARROW} {_figure(new)}" for old, new in pairs[key].T))
             for key, label in _INDICES.items()
@@ -83,34 +82,54 @@ def _figure(value: float) -> str:
     return f"{value:.3g}" if value < 999 else f"{value:.0f}"
 
 
-def _verdict(optimum: dict[str, Any]) -> str:
-    parts = [optimum["verdict"]]
-    if optimum["improved"]:
-        change = optimum["fresh_tracks"]["peak_wear_mm"]["change_pct"]
-        where = "on irregularities that the search never saw" if optimum["fresh_tracks"]["count"] else "on this track"
-        parts.append(
-            f"Peak wear {'rises' if change > 0 else 'falls'} by {abs(change):.0f} % {where}, "
-            f"for grinding at most {optimum['max_depth_mm']:.2f} mm deep "
-            f"({optimum['removed_area_mm2']:.1f} mm\N{SUPERSCRIPT TWO} a rail). Before it was simulated, the "
-            f"surrogate predicted this design within {optimum['error_pct']:.2f} %."
+def _moves(change_pct: float) -> str:
+    return f"{'rises' if change_pct > 0 else 'falls'} by {abs(change_pct):.0f} %"
+
+
+def _case_for(study: ProfileStudy, crown: dict[str, Any], search_error_pct: float | None) -> Iterator[str]:
+    """The gain, its price, and what would overturn it."""
+    simulation, objective, found = study.settings.simulation, study.settings.objective, crown["in_service"]
+    gain, life, payback = found["gain_pct"], found["life_mt"], found["payback_mt"]
+    worst, best = gain["interval"]
+    yield (
+        f"Gain: on the best crown the deepest wear after {simulation.interval_mt:g} Mt {_moves(-gain['mean'])} "
+        f"(95 % interval of the change: {-best:+.0f} to {-worst:+.0f} %, from {found['draws']} draws of grinding error "
+        f"and gauge that the search never saw). Reground at that interval, the rail reaches "
+        f"{objective.limits.vertical_mm:g} mm of vertical wear after {life['optimised']:,.0f} Mt "
+        f"({life['interval'][0]:,.0f} to {life['interval'][1]:,.0f}), against {life['baseline']:,.0f} Mt with the "
+        "original profile."
+    )
+    mean, latest, soonest = (
+        "never" if tonnage is None else f"after {tonnage:,.0f} Mt" for tonnage in (payback["mean"], *payback["interval"])
+    )
+    yield (
+        f"Price: a first cut of {crown['removed_area_mm2']:.1f} {_AREA} a rail, at most {crown['max_depth_mm']:.2f} mm "
+        f"deep. The wear that it saves makes up for that {mean} (at best {soonest}, at worst {latest})."
+    )
+    yield (
+        "What would overturn it: other wheel shapes than those simulated, grinding errors over "
+        f"{simulation.scatter.grinding_error_mm:g} mm, or a rail whose life is ended by fatigue or by side wear, which "
+        f"this study leaves out. {simulation.wear.note}"
+    )
+    if search_error_pct is not None:
+        yield (
+            f"The surrogate missed the optimum of its first search by {search_error_pct:.1f} %. Every figure on the "
+            "crown is simulated."
         )
-    if optimum["baseline_breaks"]:
-        parts.append(f"The original rail itself breaks these constraints: {', '.join(optimum['baseline_breaks'])}.")
-    return " ".join(parts)
 
 
-def _side_effects(pairs: Arrays, names: list[str]) -> Iterator[Block]:
-    """What is plainly worse for one vehicle, although the traffic as a whole gains."""
-    rises = [
-        f"{label} of {name} by {100 * (new / old - 1):.0f} %"
-        for key, label in (("peak_wheel_wear_um", "peak wheel wear"), ("peak_pressure_mpa", "peak pressure"))
-        for name, (old, new) in zip(names, pairs[key].T, strict=True)
-        if new > _PLAINLY_WORSE * old > 0
+def _comparison(caption: str, found: dict[str, Any], names: list[str]) -> Table:
+    labels = _MEASURES | {
+        f"{key}_{number}": f"{label}, vehicle {name}"
+        for key, label in _VEHICLE_MEASURES.items()
+        for number, name in enumerate(names, 1)
+    }
+    rows = [
+        (label, found[key]["baseline"], found[key]["optimised"], round(found[key]["change_pct"], 1))
+        for key, label in labels.items()
+        if key in found
     ]
-    if rises:
-        yield Text(
-            f"The optimised crown raises {'; '.join(rises)}. Only the traffic as a whole is constrained.", stressed=True
-        )
+    return Table(caption, ("Measure", "Original", "Optimised", "Change %"), rows)
 
 
 def _crown(study: ProfileStudy, point: np.ndarray) -> Picture:
@@ -140,37 +159,44 @@ def _worn_range(position: np.ndarray, depths: np.ndarray) -> tuple[float, float]
     return worn.min() - 3, worn.max() + 3
 
 
-def _wear_grid(position: np.ndarray, depths: np.ndarray, names: list[str], part: str, unit: str) -> Any:
-    """`depths` are by before and after, vehicle, side and position."""
-    figure, axes = grid(2, len(names), 2.3, sharex=True, sharey=True)
-    for (side, vehicle), axis in np.ndenumerate(axes):
-        for values, (label, colour) in zip(depths[:, vehicle, side], _STYLES, strict=True):
+def _wear_grid(position: np.ndarray, depths: np.ndarray, names: list[str], rows: list[str]) -> Any:
+    """`depths` are by before and after, column, row and position."""
+    figure, axes = grid(len(rows), len(names), 2.3, sharex=True, sharey=True)
+    for (row, column), axis in np.ndenumerate(axes):
+        for values, (label, colour) in zip(depths[:, column, row], _STYLES, strict=True):
             axis.plot(position, values, color=colour, label=label)
-        axes[0, vehicle].set_title(names[vehicle], fontsize="small")
-        axes[1, vehicle].set_xlabel("y [mm]")
-        axes[side, 0].set_ylabel(f"{('left', 'right')[side]} {part} [{unit}]")
+        axes[0, column].set_title(names[column], fontsize="small")
+        axes[-1, column].set_xlabel("y [mm]")
+        axes[row, 0].set_ylabel(rows[row])
     axes[0, 0].set_xlim(*_worn_range(position, depths))
     axes[-1, -1].legend(fontsize="small")
     return figure
 
 
+def _rail_y(study: ProfileStudy) -> np.ndarray:
+    simulator = study.simulator
+    return 1e3 * np.interp(simulator.arc, simulator.rail.arc, simulator.rail.y)
+
+
+def _wear_in_service(study: ProfileStudy, pairs: Arrays, interval: str) -> Picture:
+    wear = 1e3 * pairs["service_rail_wear"][:, :, None]
+    figure = _wear_grid(_rail_y(study), wear, ["Left rail", "Right rail"], ["wear [mm]"])
+    caption = f"Rail wear after {interval}, as the mean along the track. The gauge side is at negative y."
+    return Picture("wear_in_service", figure, caption)
+
+
 def _rail_wear(study: ProfileStudy, pairs: Arrays, names: list[str]) -> Picture:
-    rail, wear = study.simulator.rail, 1e9 * pairs["rail_wear"]
+    wear = 1e9 * pairs["rail_wear"]
     with_mix = np.concatenate([wear, np.einsum("v,bvsp->bsp", study.shares, wear)[:, None]], axis=1)
-    y = 1e3 * np.interp(study.simulator.arc, rail.arc, rail.y)
-    figure = _wear_grid(y, with_mix, [*names, "Traffic mix"], "rail", "nm")
-    return Picture(
-        "rail_wear",
-        figure,
-        "Rail wear for one vehicle pass, as the mean along the track. The gauge side is at negative y.",
-    )
+    figure = _wear_grid(_rail_y(study), with_mix, [*names, "Traffic mix"], ["left rail [nm]", "right rail [nm]"])
+    caption = "Rail wear for one vehicle pass, as the mean along the track. The gauge side is at negative y."
+    return Picture("rail_wear", figure, caption)
 
 
 def _wheel_wear(pairs: Arrays, names: list[str]) -> Picture:
-    figure = _wear_grid(1e3 * pairs["wheel_y"][0, 0], 1e6 * pairs["wheel_wear"], names, "wheel", "\N{MICRO SIGN}m")
-    return Picture(
-        "wheel_wear", figure, "Wear of the leading wheelset over the whole track. The flange is at negative y."
-    )
+    figure = _wear_grid(1e3 * WHEEL_Y, 1e3 * pairs["service_wheel_wear"][:, :, None], names, ["wear [mm]"])
+    caption = "Wheel wear at its rate over 100,000 km, as the mean of all wheels and ages. The flange is at negative y."
+    return Picture("wheel_wear", figure, caption)
 
 
 def _histograms(pairs: Arrays, names: list[str]) -> Picture:

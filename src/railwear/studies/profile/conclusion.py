@@ -1,4 +1,4 @@
-"""Confirms a profile study's optimum on irregularities that the search never saw, and exports the rail."""
+"""Decides between a profile study's best crown and the original rail, and exports the one that it recommends."""
 
 from pathlib import Path
 from typing import Any
@@ -7,72 +7,51 @@ import numpy as np
 
 from railwear.files.atomic import replacing
 from railwear.files.tables import write_table
-from railwear.pipeline.cache import Sample
+from railwear.pipeline.laws import under_other_laws
 from railwear.pipeline.verification import Trial, Verification, after_verification
 from railwear.profiles import write_profile
 from railwear.simulation.stability import HUNTING_AMPLITUDE, residual_amplitude
+from railwear.studies.profile.comparison import changes, compare, fresh_samples, mean_measures
 from railwear.studies.profile.crown import check
 from railwear.studies.profile.study import ProfileStudy
-from railwear.track import Irregularity
 
 _FORMATS = ("csv", "prr", "ban", "dxf")
-_ROOM = 0.02  # of a limit; more than other irregularities move the wear or the pressure
-_PEAK_SCATTER_PCT = 5  # [E] of a run's single highest pressure from one irregularity to the next
+_ROOM = 0.02  # of a limit; more than other draws usually move the wear or the pressure
+_SCATTERING_GUARDS = ("peak wear", "lost area", "contact pressure", "wheel wear")
+_TRACKS_FOR_A_LAW = 2
 _TABLE_STEP = 1e-3
 
 
 @after_verification
 def conclude(study: ProfileStudy, verification: Verification, exports: Path) -> dict[str, Any]:
-    """The optimum stands only if it also beats the original, within the same limits, on fresh track."""
-    original = _on_fresh_tracks(study, study.baseline)
-    optimum, ground = verification.baseline, original
-    verdict = "No design within the constraints beat the original rail."
-    for place, finalist in enumerate(_finalists(verification)):
-        trial = verification.close_in_on(finalist) if place else finalist
-        samples, runs = _on_fresh_tracks(study, trial.candidate), study.simulator.runs_on(trial.candidate)
-        hunting = [f"{run.vehicle.name} hunts" for run in runs if residual_amplitude(run) > HUNTING_AMPLITUDE]
-        if faults := _faults(study, original, samples) + hunting:
-            verdict = f"The best design was not confirmed by the final checks: {', '.join(faults)}."
-        else:
-            optimum, ground, verdict = trial, samples, ""
+    """A crown stands only if it also beats the original, within the same guards, on fresh draws."""
+    tried: list[tuple[Trial, dict[str, Any]]] = []
+    for trial in _finalists(verification):
+        tried.append((trial, found := _confirm(study, trial.candidate, study.in_service)))
+        # Trying crowns until one is significant by chance would void the interval.
+        if not found["faults"] or (study.in_service and found.get("gain_pct", {}).get("interval", [1])[0] <= 0):
             break
+    optimum = next((trial for trial, found in tried if not found["faults"]), verification.baseline)
+    record = verification.record(optimum) | _export(study, optimum.candidate, exports)
+    searched = changes(study.original, study.measure(study.sample(optimum.candidate).arrays))
+    record |= {"searched_track": searched, "verdict": "Keep the original rail: no crown within the guards beat it."}
+    if not tried:
+        return record
 
-    rail = study.space.profile(optimum.candidate)
-    if faults := check(study.simulator.rail, rail, study.settings.simulation.crown):
-        raise RuntimeError(f"the optimised crown is {'; '.join(faults)}")
-    for suffix in _FORMATS:
-        write_profile(study.simulator.rail if verdict else rail, exports / f"rail.{suffix}")
-    depth = rail.z - study.simulator.rail.z
-    half_width = study.settings.simulation.crown.half_width_mm / 1e3
-    y, zone = (
-        np.arange(-half_width, half_width + _TABLE_STEP / 2, _TABLE_STEP),
-        np.abs(rail.y) <= half_width + _TABLE_STEP,
-    )
-    table = {"y_mm": (1e3 * y).round(3), "depth_mm": (1e3 * np.interp(y, rail.y[zone], depth[zone])).round(4)}
-    write_table(exports / "grinding_depth.csv", table)
-
-    record = verification.record(optimum) | {
-        "verdict": f"{verdict} The original is exported."
-        if verdict
-        else "The optimised crown beats the original rail.",
-        "max_depth_mm": 1e3 * float(depth.max()),
-        "removed_area_mm2": 1e6 * float(np.trapezoid(depth, rail.y)),
-    }
-    searched = [study.sample(point) for point in (study.baseline, optimum.candidate)]
-    record["searched_track"] = _compare(study, searched[:1], searched[1:])
-    if not any(sample.failure for sample in original):
-        random = isinstance(study.settings.simulation.track.irregularity, Irregularity)
-        record["fresh_tracks"] = {"count": len(original) if random else 0} | _compare(study, original, ground)
-        with replacing(exports / "comparison.npz") as temporary:
-            pairs: dict[str, Any] = {
-                name: [original[0].arrays[name], ground[0].arrays[name]] for name in original[0].arrays
-            }
-            np.savez(temporary, **pairs)
+    best, found = tried[0] if optimum is verification.baseline else tried[-1]
+    other = _confirm(study, best.candidate, not study.in_service)
+    in_service, single_pass = (found, other) if study.in_service else (other, found)
+    crown = {"point": best.candidate.tolist(), "in_service": in_service, "single_pass": single_pass}
+    record |= {"best_crown": crown | _cut(study, best.candidate), "verdict": _verdict(study, found, in_service)}
+    _save_for_report(study, best.candidate, exports)
+    if record["improved"]:
+        record["fresh_tracks"] = found
+        record["other_laws"] = under_other_laws(study, lambda changed: _objectives(changed, best.candidate))
     return record
 
 
 def _finalists(verification: Verification) -> list[Trial]:
-    """The optimum and, since that may lie on a limit that other irregularities tip it over, two with room."""
+    """The optimum and, since that may lie on a limit that other draws tip it over, two with room."""
     optimum, baseline = verification.optimum, verification.baseline
     if optimum is baseline:
         return []
@@ -80,37 +59,74 @@ def _finalists(verification: Verification) -> list[Trial]:
         trial
         for trial in verification.trials
         if trial is not optimum and not trial.broken and trial.rank < baseline.rank
-        if max(trial.excesses["peak wear"], trial.excesses["contact pressure"]) < -_ROOM
+        if all(excess < -_ROOM for name, excess in trial.excesses.items() if name.startswith(_SCATTERING_GUARDS))
     ]
     return [optimum, *sorted(roomy, key=lambda trial: trial.rank)[:2]]
 
 
-def _on_fresh_tracks(study: ProfileStudy, point: np.ndarray) -> list[Sample]:
-    """The first has the detail for the report. A measured or smooth track has no other realisation."""
-    random = isinstance(study.settings.simulation.track.irregularity, Irregularity)
-    count = study.settings.objective.fresh_tracks if random else 1
-    return study.samples((point, {"fresh": number, "detail": number == 1}) for number in range(1, count + 1))
+def _confirm(study: ProfileStudy, point: np.ndarray, in_service: bool) -> dict[str, Any]:
+    """The comparison on fresh draws. A wheel that hunts on the crown, and not on the original, is a further fault."""
+    found, simulator = compare(study, point, in_service), study.simulator
+    before, after = (
+        simulator.as_given(design) + (simulator.fleet(design) if in_service else [])
+        for design in (study.baseline, point)
+    )
+    hunting = [
+        f"{new.run.vehicle.name} hunts on it"
+        for old, new in zip(before, after, strict=True)
+        if residual_amplitude(new.run) > HUNTING_AMPLITUDE >= residual_amplitude(old.run)
+    ]
+    return found | {"faults": found["faults"] + list(dict.fromkeys(hunting))}
 
 
-def _compare(study: ProfileStudy, original: list[Sample], ground: list[Sample]) -> dict[str, Any]:
-    """Each measure before and after, as the mean over the tracks; safety by the worst of them."""
-    before, after = ([study.measure(sample.arrays) for sample in samples] for samples in (original, ground))
-    comparison = {}
-    for name in before[0]:
-        old, new = (
-            float((np.max if name == "safety_share" else np.mean)([row[name] for row in rows]))
-            for rows in (before, after)
-        )
-        comparison[name] = {"baseline": old, "optimised": new, "change_pct": 100 * (new / old - 1)}
-    return comparison
+def _verdict(study: ProfileStudy, found: dict[str, Any], in_service: dict[str, Any]) -> str:
+    if found["faults"]:
+        return f"Keep the original rail. The best crown failed the final checks: {'; '.join(found['faults'])}."
+    if study.in_service:
+        return "Grind to the optimised crown."
+    if faults := "; ".join(in_service["faults"]):
+        return f"The optimised crown lowers equation 1, but keep the original rail on a line. In service {faults}."
+    return "The optimised crown lowers equation 1, and gains in service too."
 
 
-def _faults(study: ProfileStudy, original: list[Sample], ground: list[Sample]) -> list[str]:
-    if failures := [f"a run {sample.failure}" for sample in original + ground if sample.failure]:
-        return failures[:1]
-    comparison = _compare(study, original, ground)
-    risen = {"objective": "the objective", "peak_wear_mm": "peak wear", "pressure_mpa": "contact pressure"}
-    faults = [f"{label} rose" for name, label in risen.items() if comparison[name]["change_pct"] > 0]
-    if comparison["peak_pressure_mpa"]["change_pct"] > _PEAK_SCATTER_PCT:
-        faults.append("peak pressure rose")
-    return faults + (["a safety limit was broken"] if comparison["safety_share"]["optimised"] > 1 else [])
+def _objectives(study: ProfileStudy, point: np.ndarray) -> tuple[float, float] | None:
+    pair = [fresh_samples(study, design, study.in_service, _TRACKS_FOR_A_LAW) for design in (study.baseline, point)]
+    if any(sample.failure for samples in pair for sample in samples):
+        return None
+    return mean_measures(study, pair[0])["objective"], mean_measures(study, pair[1])["objective"]
+
+
+def _cut(study: ProfileStudy, point: np.ndarray) -> dict[str, float]:
+    rail = study.simulator.rail
+    depth = study.space.profile(point).z - rail.z
+    return {"max_depth_mm": 1e3 * float(depth.max()), "removed_area_mm2": 1e6 * float(np.trapezoid(depth, rail.y))}
+
+
+def _export(study: ProfileStudy, point: np.ndarray, exports: Path) -> dict[str, float]:
+    """Write the rail and its grinding depths, and return the size of its cut."""
+    original, rail, crown = study.simulator.rail, study.space.profile(point), study.settings.simulation.crown
+    if faults := check(original, rail, crown):
+        raise RuntimeError(f"the optimised crown is {'; '.join(faults)}")
+    for suffix in _FORMATS:
+        write_profile(original if np.array_equal(point, study.baseline) else rail, exports / f"rail.{suffix}")
+    half_width, zone = crown.half_width_mm / 1e3, study.space.zone
+    y = np.arange(-half_width, half_width + _TABLE_STEP / 2, _TABLE_STEP)
+    depths = np.interp(y, rail.y[zone], (rail.z - original.z)[zone], 0, 0)
+    write_table(exports / "grinding_depth.csv", {"y_mm": (1e3 * y).round(3), "depth_mm": (1e3 * depths).round(4)})
+    return _cut(study, point)
+
+
+def _save_for_report(study: ProfileStudy, point: np.ndarray, exports: Path) -> None:
+    """Arrays by original and crown: those of single passes, and the means of those in service as `service_...`."""
+    pairs: dict[str, Any] = {}
+    for in_service in (False, True):
+        pair = [fresh_samples(study, design, in_service) for design in (study.baseline, point)]
+        if any(sample.failure for samples in pair for sample in samples):
+            continue
+        for name in pair[0][0].arrays:
+            if in_service:
+                pairs[f"service_{name}"] = [np.mean([s.arrays[name] for s in samples], axis=0) for samples in pair]
+            else:
+                pairs[name] = [samples[0].arrays[name] for samples in pair]
+    with replacing(exports / "comparison.npz") as temporary:
+        np.savez(temporary, **pairs)

@@ -68,24 +68,25 @@ class CrownSpace:
                 f"rail {rail.name} is not convex within {settings.half_width_mm:g} mm of its centre; "
                 "smooth it, or narrow half_width_mm"
             )
-        self._zone = head[np.abs(rail.y[head]) < half_width]
+        self.zone = head[np.abs(rail.y[head]) < half_width]
+        """The indices of the rail's points that may be ground."""
         self._knots = np.concatenate([[-half_width], self.design_y, [half_width]])
         self._original_at_knots = np.interp(self._knots, rail.y[head], rail.z[head])
         self._vertex_y, self._basis = _natural_basis(self._knots)
         self._basis_at_knots = self._basis(self._knots).T
-        fit_y = np.union1d(rail.y[self._zone], self._knots)
+        fit_y = np.union1d(rail.y[self.zone], self._knots)
         self._unground_polygon = self._closest_polygon(fit_y, np.interp(fit_y, rail.y[head], rail.z[head]))
 
     def profile(self, design: np.ndarray) -> Profile:
         """The ground rail for one design, on the original's y points."""
         z = self.rail.z.copy()
-        spline = self._basis(self.rail.y[self._zone]) @ self._polygons(design)
-        z[self._zone] = np.maximum(spline, z[self._zone])
+        spline = self._basis(self.rail.y[self.zone]) @ self._polygons(design)
+        z[self.zone] = np.maximum(spline, z[self.zone])
         return replace(self.rail, name=f"{self.rail.name} ground", z=z)
 
     def heights(self, designs: np.ndarray, points: np.ndarray) -> np.ndarray:
         """The ground z at some of the original's `points`, given by index."""
-        inside = np.isin(points, self._zone)
+        inside = np.isin(points, self.zone)
         z = np.tile(self.rail.z[points], (*np.shape(designs)[:-1], 1))
         z[..., inside] = np.maximum(
             self._polygons(designs) @ self._basis(self.rail.y[points[inside]]).T, z[..., inside]

@@ -11,13 +11,13 @@ from railwear.contact.single import lower_wheel
 from railwear.contact.surfaces import rail_surfaces, scan_axes, wheel_surfaces
 from railwear.dynamics.setup import Run
 from railwear.kernels.layout import aligned_zeros
-from railwear.simulation.traffic import shares
+from railwear.simulation.evolution import Flow
 from railwear.studies.profile.measures import equation_1, peak_wear, unevenness
 from railwear.studies.profile.simulation import CrownSimulator
 from railwear.track import sample_alignment
 from railwear.wear.archard import make_law
 from railwear.wear.bins import BIN, STEPS, bin_count, bin_means
-from railwear.wear.sweep import PICTURE, SHIFTS, STANCE, sweep_rails
+from railwear.wear.sweep import PICTURE, SHIFTS, STANDING_WHEELSET, sweep_rails
 
 # [E] Typical of the simulated high-speed cars. They shape only the surrogates' inputs, never a result.
 _SWAY = 0.7e-3
@@ -35,9 +35,10 @@ _UNEVENNESS_FLOOR = 0.05  # of the unground rail's; below it the logarithm would
 class StillWheelsets:
     """The traffic's wheelsets, held still on any crown of the study."""
 
-    def __init__(self, simulator: CrownSimulator) -> None:
+    def __init__(self, simulator: CrownSimulator, flows: list[Flow]) -> None:
+        """The `flows` run on the unground rail."""
         self._simulator, settings = simulator, simulator.settings
-        rail, self._laid = simulator.rail, simulator.runs[0].rails[0]
+        rail, self._laid = simulator.rail, flows[0].run.rails[0]
         reach = settings.crown.half_width_mm / 1e3 + _MARGIN
         self._points = np.flatnonzero((np.abs(rail.y) < reach) & (rail.z < rail.z.min() + 0.014))[::_POINT_STRIDE]
         # Laying is a rigid motion, so it turns every grinding depth by one angle.
@@ -47,7 +48,9 @@ class StillWheelsets:
         curvature = np.abs(sample_alignment(settings.track, np.linspace(0, settings.track.length_m, 1000))[0])
         self._curvature = float(curvature @ curvature / max(curvature.sum(), 1e-30))
         self._curved_share = float(curvature.mean() / max(self._curvature, 1e-30))
-        self._wheelsets = [self._stand(run) for run in simulator.runs]
+        self._wheelsets = [self._stand(flow.run) for flow in flows]
+        passes = np.array([flow.share / flow.run.vehicle.mass_kg for flow in flows])
+        self._shares = passes / passes.sum()
         self._at_points = (simulator.design_arc / BIN).astype(int)
         unground = self._on(simulator.space.unground[None])[1][..., self._at_points]
         self._floor = _UNEVENNESS_FLOOR * unevenness(unground).mean() + _LEAST
@@ -59,11 +62,11 @@ class StillWheelsets:
         wheel = contact.wheels[0]
         wheel["y"], wheel["velocity"][0], wheel["spin"] = SHIFTS[0], run.speed, run.speed / vehicle.wheel_radius_m
         lower_wheel(contact, vehicle.axle_load_n / 2)
-        stance = aligned_zeros(1, STANCE)
-        stance["load"], stance["half_spacing"] = vehicle.axle_load_n / 2, vehicle.tape_circle_half_spacing_m
-        stance["first_z"], stance["curvature"], stance["curved_share"] = wheel["z"], self._curvature, self._curved_share
-        stance["sway"], stance["lateral_creep"], stance["steering"] = _SWAY, _LATERAL_CREEP, _STEERING
-        return contact, stance
+        wheelset = aligned_zeros(1, STANDING_WHEELSET)
+        wheelset["load"], wheelset["half_spacing"] = vehicle.axle_load_n / 2, vehicle.tape_circle_half_spacing_m
+        wheelset["first_z"], wheelset["curvature"], wheelset["curved_share"] = wheel["z"], self._curvature, self._curved_share
+        wheelset["sway"], wheelset["lateral_creep"], wheelset["steering"] = _SWAY, _LATERAL_CREEP, _STEERING
+        return contact, wheelset
 
     def features(self, designs: np.ndarray) -> np.ndarray:
         """A row for each design."""
@@ -74,7 +77,7 @@ class StillWheelsets:
     def _features(self, designs: np.ndarray) -> np.ndarray:
         pictures, wear = self._on(designs)
         simulator = self._simulator
-        weights, at_points = shares(simulator.settings.traffic), self._at_points
+        weights, at_points = self._shares, self._at_points
         sway = SHIFTS * np.exp(-0.5 * (SHIFTS / _CONICITY_SWAY) ** 2)
         conicity = pictures["radius"] @ sway / (SHIFTS @ sway)
         positive = [peak_wear(wear, weights), equation_1(wear[..., at_points], weights), weights @ pictures["pressure"]]
@@ -93,6 +96,6 @@ class StillWheelsets:
         )
         pictures = np.zeros((len(self._wheelsets), len(designs)), PICTURE)
         steps = np.zeros((*pictures.shape, 2, bin_count(laid)), STEPS)
-        for (contact, stance), picture, wear in zip(self._wheelsets, pictures, steps, strict=True):
-            sweep_rails(contact, self._law, stance, across, inward, picture, wear)
+        for (contact, wheelset), picture, wear in zip(self._wheelsets, pictures, steps, strict=True):
+            sweep_rails(contact, self._law, wheelset, across, inward, picture, wear)
         return pictures, bin_means(steps)

@@ -1,32 +1,33 @@
-"""Runs a profile study's traffic over one crown."""
+"""Turns one crown of a profile study into what is simulated for it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from railwear.dynamics.setup import Run
 from railwear.pipeline.cache import Cache
-from railwear.pipeline.fleet import with_worn_wheels
-from railwear.profiles import load_profile
-from railwear.simulation.case import conicity_of
-from railwear.simulation.rails import lay_on
-from railwear.simulation.request import Arrays, Request
-from railwear.simulation.stability import decay
-from railwear.simulation.traffic import traffic_runs
-from railwear.simulation.zones import one_zone
+from railwear.pipeline.rolling_stock import RollingStock
+from railwear.pipeline.fleet import worn_wheel
+from railwear.profiles import Profile, load_profile
+from railwear.simulation.evolution import Flow, Scenario, StepSettings
+from railwear.simulation.rails import lay_on, turn_of
+from railwear.simulation.service import Service
+from railwear.simulation.stretches import Cycle
+from railwear.simulation.zones import Zones, zones_over
 from railwear.studies.profile.crown import CrownSpace
+from railwear.studies.profile.interval import GrindingInterval
+from railwear.studies.profile.passes import SinglePasses
 from railwear.studies.profile.settings import ProfileSimulation
-from railwear.wear.bins import BIN, on_profile
-from railwear.wear.passage import record_passage, simulate_passage
-from railwear.wear.settings import WearSettings
+from railwear.track.measured import MeasuredIrregularity
+from railwear.wear.bins import BIN
 
-_TOP_DEPTH = 0.012
-_HISTORY_POINTS = 1000
+_TOP_DEPTH = 0.016
+_MOST_ZONES = 200
+_DEEPEST_STEP = 0.025e-3  # m of the unground rail's wear in one passage
 
 
 class CrownSimulator:
-    """Results have a first axis over the traffic. Rail wear is on `arc`, along the unground rail."""
+    """Rail wear is on `arc`, along the unground rail. Each `fresh` number above 0 gives other draws and track errors."""
 
     def __init__(self, settings: ProfileSimulation, cache: Cache) -> None:
         self.settings, self._cache = settings, cache
@@ -35,63 +36,65 @@ class CrownSimulator:
         self.arc = np.arange(BIN / 2, self.rail.arc[-1], BIN)
         top = np.abs(self.rail.z - self.rail.z.min()) < _TOP_DEPTH
         self.design_arc = np.interp(self.space.design_y, self.rail.y[top], self.rail.arc[top])
-        laid = lay_on(settings.track, self.rail)
-        self.new_runs = traffic_runs(settings.traffic, settings, (laid, laid), settings.track, settings.speed_km_h)
-        """Before any wheel is worn."""
+        self.stock = RollingStock(settings, settings.track, cache)
+        self.new_runs = self.stock.runs(settings.track)
+        """One for each entry of the traffic, before any wheel is worn."""
+        passes = np.array([movement.tonnes / movement.vehicle.mass_kg for movement in self.stock.movements])
+        self.shares = passes / passes.sum()
+        """Of the vehicle passes, by entry."""
+        self.steels = settings.rail_grade.sides(turn_of(settings.track))
+        self.zones = _equal_zones(settings)
+
+    def fleet(self, point: np.ndarray, fresh: int = 0) -> list[Flow]:
+        """The traffic on one design's rails, with wheels of every age."""
+        laid = lay_on(self.settings.track, self.space.profile(point))
+        return self.stock.flows(self.settings.track.reseeded(fresh), (laid, laid))
+
+    def as_given(self, point: np.ndarray, fresh: int = 0) -> list[Flow]:
+        """One flow for each entry. Its wheels are worn only where it states their wear."""
+        laid = lay_on(self.settings.track, self.space.profile(point))
+        runs = self.stock.runs(self.settings.track.reseeded(fresh), (laid, laid))
+        return [
+            Flow(replace(run, wheel=wheel), movement.tonnes, movement.reverse, entry)
+            for entry, (run, movement, wheel) in enumerate(zip(runs, self.stock.movements, self._wheels, strict=True))
+        ]
 
     @cached_property
-    def runs(self) -> list[Run]:
-        """The traffic on the unground rail, all of it forwards."""
-        return with_worn_wheels(self.settings.traffic, self.new_runs, self.settings.wear, self._cache)
+    def _wheels(self) -> list[Profile]:
+        return [
+            worn_wheel(run, wear, self._cache) if (wear := movement.settings.wheel_wear) else run.wheel
+            for movement, run in zip(self.stock.movements, self.new_runs, strict=True)
+        ]
 
-    def runs_on(self, point: np.ndarray, fresh: int = 0) -> list[Run]:
-        """The traffic on one design's rails; each `fresh` number above 0 gives other irregularities."""
-        track = self.settings.track
-        laid = lay_on(track, self.space.profile(point))
-        return [replace(run, rails=(laid, laid), track=track.reseeded(fresh)) for run in self.runs]
+    def single_passes(self, point: np.ndarray, fresh: int = 0, detail: bool = False) -> SinglePasses:
+        factors = [steel.wear_factor() for steel in self.steels]
+        return SinglePasses(self.as_given(point, fresh), self.settings.wear, factors, self.rail.arc, self.arc, detail)
 
-    def request(self, point: np.ndarray, fresh: int = 0, detail: bool = False) -> "CrownPassages":
-        """Hunting is tested on the study's own irregularities only."""
-        reverse = [part.reverse for part in self.settings.traffic]
-        runs, wear = self.runs_on(point, fresh), self.settings.wear
-        return CrownPassages(runs, reverse, wear, self.rail.arc, self.arc, hunting=not fresh, detail=detail)
+    def interval(self, point: np.ndarray, fresh: int = 0) -> GrindingInterval:
+        return self._interval(point, fresh, self._fixed_steps)
+
+    @cached_property
+    def _fixed_steps(self) -> StepSettings:
+        """Every design takes the same steps, so that no design gains by taking other ones than its neighbour."""
+        settings, unground = self.settings, self.space.unground
+        pilot = self._cache.needed(self._interval(unground, 0, StepSettings(depth_mm=0.5)), "on the unground rail")
+        flows, deepest = len(self.fleet(unground)), pilot["deepest"].max(axis=1)
+        passages = max(settings.least_steps, np.quantile(deepest, 0.75) / _DEEPEST_STEP)
+        return StepSettings(tonnage_t=max(1e6 * settings.interval_mt / flows / np.ceil(passages / flows), 1000))
+
+    def _interval(self, point: np.ndarray, fresh: int, steps: StepSettings) -> GrindingInterval:
+        settings = self.settings
+        cycle = Cycle(shift=max(Cycle().shift, self.zones.path.length / Cycle().steps))
+        scenario = Scenario(self.fleet(point, fresh), self.zones, settings.wear, steps, self.steels, cycle=cycle)
+        service = Service(scenario, 1e6 * settings.interval_mt, least_steps=1)
+        return GrindingInterval(service, self.as_given(point), self.rail, settings.scatter, fresh, self.arc)
 
 
-@dataclass(frozen=True)
-class CrownPassages(Request):
-    """Wear per pass [m], indices, conicity and hunting; with `detail`, what the report draws as well."""
-
-    code = ("studies/profile/simulation.py",)
-
-    runs: list[Run]
-    reverse: list[bool]
-    wear: WearSettings
-    unground_arc: np.ndarray
-    arc: np.ndarray
-    hunting: bool
-    detail: bool
-
-    def run(self) -> Arrays:
-        results = [self._pass(run, reverse) for run, reverse in zip(self.runs, self.reverse, strict=True)]
-        return {name: np.array([result[name] for result in results]) for name in results[0]}
-
-    def _pass(self, forwards: Run, reverse: bool) -> dict[str, np.ndarray | float]:
-        run = replace(forwards, path=one_zone(forwards.track).path.reversed()) if reverse else forwards
-        result: dict[str, np.ndarray | float] = {}
-        if self.detail:
-            passage, samples = record_passage(run, self.wear)
-            shown = samples[np.linspace(0, samples.size - 1, _HISTORY_POINTS).astype(int)]
-            result |= {"distance": shown["distance"], "area_history": shown["area"][:, 0]}
-            result |= {f"histogram_{name}": counts for name, counts in passage.indices.histograms.items()}
-            leading = passage.wheel_wear[:2]
-            y = np.arange(-60e-3, 60e-3, BIN)
-            result["wheel_y"] = y
-            result["wheel_wear"] = np.array([np.interp(y, run.wheel.y, on_profile(d, run.wheel)) for d in leading])
-        else:
-            passage = simulate_passage(run, self.wear)
-        at_points = [on_profile(depths, run.rails[0]) for depths in passage.mean_rail_wear[:: -1 if reverse else 1]]
-        result["rail_wear"] = np.array([np.interp(self.arc, self.unground_arc, depths) for depths in at_points])
-        result["conicity"] = conicity_of(run)
-        if self.hunting:
-            result["decay"] = np.array(decay(forwards))
-        return result | passage.indices.summary()
+def _equal_zones(settings: ProfileSimulation) -> Zones:
+    """Over the abridged track. A measured irregularity belongs to its place, so its track is kept whole."""
+    track = settings.track
+    longest = np.inf if isinstance(track.irregularity, MeasuredIrregularity) else settings.longest_section_m
+    zones = zones_over([(section.kind, section.length_m) for section in track.sections * track.repeat], longest)
+    count = int(np.clip(round(zones.path.length / settings.scatter.zone_m), 2, _MOST_ZONES))
+    edges = np.linspace(0, zones.path.length, count + 1)
+    return replace(zones, stations=(edges[:-1] + edges[1:]) / 2, edges=edges)
