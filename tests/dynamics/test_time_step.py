@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from railwear.dynamics.records import DERAILED, DIVERGED
-from railwear.simulation.removal import remove_wear, smooth_wear
+from railwear.simulation.removal import WearingRails, smooth_wear
 from railwear.validation.runs import catalogue_run, curve, straight
 from railwear.wear import passage
 from railwear.wear.passage import RunFailed, record_passage, simulate_passage
@@ -22,9 +22,12 @@ def at_step(run, step_ms):
 def test_the_longest_step_wears_rails_to_the_wheels_shape_as_a_short_one_would(vehicle, monkeypatch):
     monkeypatch.setattr(passage, "_REFINEMENTS", (1,))
     run = at_step(catalogue_run(vehicle, "60E1", 60, curve(300, 100, 30, 50), TRACK), 4)
+    rails = WearingRails(run.rails, np.array([0.0, run.length]), run.contact.scan_step_mm * 1e-3)
+    run = replace(run, varying_rails=rails.sections)
     for _ in range(30):
-        depths = smooth_wear(simulate_passage(run).rail_wear, 2e-3)[0]
-        run = replace(run, rails=tuple(map(remove_wear, run.rails, depths * 1e-4 / depths.max())))
+        depths = rails.from_bins(smooth_wear(simulate_passage(run).rail_wear, 2e-3).repeat(2, axis=0))
+        rails.remove(depths * 1e-4 / depths.max())
+        run = replace(run, varying_rails=rails.sections)
     long, short = (simulate_passage(at_step(run, step)) for step in (4, 0.5))
     assert long.mean_rail_wear.sum(axis=1) == pytest.approx(short.mean_rail_wear.sum(axis=1), rel=0.03)
     for name in ("mean_friction_work_j_m", "peak_y_over_q"):
