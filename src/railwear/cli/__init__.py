@@ -17,6 +17,7 @@ from railwear.cli.predict import predict
 from railwear.cli.run import run
 from railwear.cli.simulate import simulate
 from railwear.cli.vehicle import vehicle
+from railwear.cli.wheels import wheels
 from railwear.collector import collect_less
 from railwear.errors import InputError
 from railwear.files.text import printable
@@ -29,6 +30,7 @@ app.command()(contact)
 app.command()(inspect)
 app.command()(measure)
 app.command()(vehicle)
+app.command()(wheels)
 app.command()(predict)
 app.command()(calibrate)
 
