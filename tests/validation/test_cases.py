@@ -100,7 +100,7 @@ def test_a_negative_radius_is_the_mirrored_curve(cases):
         ("wheel-rail", WHEEL_RAIL + "1,left,0,0,0,-4,2000,1e4,0.3,lost.csv,,,\n", "lost.csv"),
         ("curving", CURVING + "A,0,0,10,\n", "50 m or more"),
         ("curving", CURVING + "A,300,0,10,sticky\n", "falling or constant"),
-        ("curving", CURVING + "A,100,0,60,\n", "case A: derailed"),
+        ("curving", CURVING + "A,100,0,60,\n", "case A: GZ18 derailed"),
     ],
 )
 def test_bad_cases_are_explained(kind, text, message, cases, capsys):
@@ -115,7 +115,7 @@ def test_a_case_that_fails_is_told_and_the_others_are_written(cases, capsys):
     cases.write_text(CURVING + "A,100,0,60,\nB,800,110,16,\n")
     with pytest.raises(SystemExit, match="1"):
         main(["curving", str(cases), str(cases.with_name("out.csv"))])
-    assert "line 2: case A: derailed" in capsys.readouterr().err
+    assert "line 2: case A: GZ18 derailed" in capsys.readouterr().err
     assert pd.read_csv(cases.with_name("out.csv"))["case"].tolist() == 8 * ["B"]
     with pytest.raises(InputError, match="case A"):
         solve_table("curving", cases)

@@ -19,6 +19,8 @@ NOMINAL_TRACKS = (
     ("gz18", "60E1", "metro_slab"),
     ("manchester_1", "60E1", "ballasted"),
     ("c80", "CHN60", "ballasted"),
+    *((vehicle, "60E1", "ballasted") for vehicle in ("loco_bobo", "loco_coco", "regional_emu")),
+    *((wagon, "60E1", "ballasted") for wagon in ("y25_laden", "y25_empty", "wagon_32t")),
 )
 
 
