@@ -69,7 +69,7 @@ def wear_wheels(
     rail: str | Path = "CHN60",
     wheel: str | Path | None = None,
     speed_km_h: float | None = None,
-    limits: WheelLimits | Mapping[str, float | None] | None = None,
+    limits: WheelLimits | Mapping[str, Any] | None = None,
     gauge_mm: float | None = None,
     rail_inclination: float | str = "1/40",
     support: str = "high_speed_slab",
@@ -130,7 +130,9 @@ def wear_wheels(
     >>> life.limit
     'conicity'
     """
-    track: dict[str, Any] = {"gauge_mm": gauge_mm, "rail_inclination": rail_inclination, "support": support}
+    track: dict[str, Any] = {"rail_inclination": rail_inclination, "support": support}
+    if gauge_mm is not None:  # left unset, it makes a route of another gauge an error
+        track["gauge_mm"] = gauge_mm
     if spectrum is not None:
         track["irregularity"] = {"spectrum": spectrum}
     if route is None:
@@ -142,7 +144,7 @@ def wear_wheels(
         "wheel": wheel and str(wheel),
         "rail": str(rail),
         "speed_km_h": load_vehicle(vehicle).service_speed_km_h if speed_km_h is None else speed_km_h,
-        "wear": wear,
+        "wear": wear or {},
         "track": track,
     }
     case = validate(Case, keys, "options")
