@@ -61,8 +61,8 @@ def test_other_gauges_have_a_fleet(gauge_mm, cache):
     assert 0.1 < tread[0] < tread[1] < tread[2] < 3
 
 
-def test_a_wheel_wears_to_its_depth_and_only_curves_wear_its_flange(cache):
-    run, on_flange = run_of("metro_a", "CHN60", 60), []
+def test_a_wheel_wears_to_its_depth_and_on_good_track_only_curves_wear_its_flange(cache):
+    run, on_flange = run_of("metro_a", "CHN60", 60, irregularity={"spectrum": "chinese_ballastless"}), []
     for curve_share in (1, 0):
         wheel = worn_wheel(run, WheelWear(depth_mm=0.15, curve_share=curve_share), cache)
         loss = loss_mm(wheel, run.wheel)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -12,9 +13,10 @@ from railwear.simulation.case import Case, prepare_run
 from railwear.simulation.wheel_duty import duty_runs, on_line, route_duty, usual_duty
 from railwear.simulation.wheel_limits import WheelLimits, first_limit, hollowness, measure_wheel
 from railwear.simulation.wheel_removal import wear_steps
+from railwear.simulation.wheels import WheelWearing
 from railwear.track import Track, equilibrium_cant_mm
 from railwear.wear.bins import BIN
-from railwear.wear.passage import simulate_passage
+from railwear.wear.passage import RunFailed, simulate_passage
 from railwear.wear.settings import WearSettings
 
 
@@ -60,8 +62,22 @@ def test_the_limit_that_is_reached_first_within_a_step_ends_it():
 
 
 def test_a_wheel_that_starts_past_a_limit_is_refused(run):
-    with pytest.raises(InputError, match="flange_thickness_mm 32.9"):
+    with pytest.raises(InputError, match=r"flange_thickness_mm 32\.9"):
         WheelLimits(flange_thickness_mm=34).for_wheel({"distance_km": 0} | measure_wheel(run, run.wheel), 80)
+
+
+def test_a_derailment_ends_the_life_a_step_before_the_wheel_that_derailed(run, monkeypatch):
+    duty = usual_duty(80, 1435)
+    steps = list(islice(wear_steps(run, duty, WearSettings()), 2))
+
+    def derailing(*_):
+        yield from steps
+        raise RunFailed("derailed", 0, 0, "a wheel left its rail")
+
+    monkeypatch.setattr("railwear.simulation.wheels.wear_steps", derailing)
+    history = WheelWearing(run, duty, WearSettings(), WheelLimits()).run()
+    assert history["limit"] == "derailment"
+    assert history["distance_km"] == pytest.approx([0, steps[0][0] / 1e3])
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)

@@ -24,7 +24,7 @@ def draw_wheel_life(life: WheelLife, path: Path) -> None:
     figure = Figure(figsize=(11, 8.5), layout="constrained")
     figure.suptitle(f"{life.worn_wheel.name}, worn by simulation; ended by {life.limit}", parse_math=False)
     names = list(MEASURE_LABELS)
-    panels = figure.subplot_mosaic([["profiles"] * 3, names[:3], names[3:]], height_ratios=(2, 1, 1))
+    panels = figure.subplot_mosaic([["profiles"] * 3, [*names[:3]], [*names[3:]]], height_ratios=(2, 1, 1))
     colours = ScalarMappable(Normalize(0, life.distance_km / 1e3), "viridis")
     section = panels["profiles"]
     for thousands_km, points in life.profiles.groupby(life.profiles["distance_km"] / 1e3):

@@ -160,11 +160,15 @@ def wear_wheels(
     worn_wheel = wheel_at(history, run.wheel, distances[-1])
     limit, y, z = (history.pop(name) for name in ("limit", "y", "z"))
     points = {"distance_km": np.repeat(distances, y.shape[1]), "y_mm": 1e3 * y.ravel(), "z_mm": 1e3 * z.ravel()}
-    estimated = "The pull, the braking and the state of the rails" + (", and the mix of curves," if route is None else "")
+    estimated = "The pull, the braking and the state of the rails" + (
+        ", and the mix of curves," if route is None else ""
+    )
     return WheelLife(
         by_distance=pd.DataFrame(history),
         profiles=pd.DataFrame(points),
-        duty=pd.DataFrame(duty, columns=Condition._fields, dtype=float).assign(spectrum=line_spectrum(case.track, speed)),
+        duty=pd.DataFrame(duty, columns=Condition._fields, dtype=float).assign(
+            spectrum=line_spectrum(case.track, speed)
+        ),
         limit=str(limit),
         worn_wheel=worn_wheel,
         notes=[_DISTANCE_NOTE, f"{estimated} are estimates [E].", *notes(given)],
