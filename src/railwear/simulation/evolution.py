@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
+from railwear.dynamics.settings import Numerics
 from railwear.dynamics.setup import Rig, Run
 from railwear.files.settings import Settings
 from railwear.simulation.removal import WearingRails, smooth_wear
@@ -29,6 +30,7 @@ _WORN_IN = 2.5e-3  # m of wear from which steps have their full depth
 _LONGEST_SHARE = 1.5  # of a step: a flow that is expected to wear more in a round takes further passages
 _SURPRISE = 3.0  # of a step: a passage that wears more is cut short, and another follows
 _TRIES = 3  # stretches of irregularity: one passage that cannot be solved need not end the evolution
+_LONGEST_ROLL = 0.15  # m in a time step: 4 ms at 135 km/h, the fastest at which that step was checked
 _SAMPLE_SPACING = 0.2  # m; enough for the safety indices, and wear does not depend on the samples
 _SHORT_SETTLING_TIME, _SHORTEST_SETTLING = 0.75, 12.0  # s and m
 
@@ -39,6 +41,7 @@ class StepSettings(Settings):
     depth_mm: float = Field(0.25, ge=0.005, le=0.5, description="Of a usual step, once the rails have worn in.")
     tonnage_t: float | None = Field(None, ge=1000, description="A fixed step instead; the paper's is 140160.")
     smoothing_mm: float = Field(2, ge=0.25, le=5, description="Standard deviation of the Gaussian on the wear.")
+    seizure: bool = Field(False, description="Count the chart's seizure region. That needs steps of about 0.1 mm.")
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,7 @@ class Evolution:
         self.tonnes = 0.0
         self.simulated = 0.0
         """Seconds."""
+        self._wear = scenario.wear if scenario.steps.seizure else _without_seizure(scenario.wear)
         self._shares = np.array([flow.share for flow in flows]) / sum(flow.share for flow in flows)
         self._runs = [_prepared(flow.over(zones), zones) for flow in flows]
         self._rigs = [Rig(run) for run in self._runs]
@@ -182,7 +186,7 @@ class Evolution:
             self._passages_by_entry[flow.entry] += 1
             try:
                 return simulate_passage(
-                    run, scenario.wear, edges=list(zones.edges), rig=self._rigs[number], fatigue=scenario.fatigue
+                    run, self._wear, edges=list(zones.edges), rig=self._rigs[number], fatigue=scenario.fatigue
                 )
             except RunFailed as error:
                 if (failure := error).physical:
@@ -192,8 +196,19 @@ class Evolution:
         raise RunFailed(failure.outcome, station, self.simulated, detail, failure.vehicle)
 
 
+def _without_seizure(wear: WearSettings) -> WearSettings:
+    """A spot that seizes is worn flat in a small part of a step, and then seizes no more.
+
+    Counting it for the whole step would dig a hollow, whose edges seize in turn. Fine steps with seizure give the same
+    lives as any steps without it.
+    """
+    return wear.model_copy(update={"chart": wear.chart.model_copy(update={"seizure_share": 1e3})})
+
+
 def _prepared(run: Run, zones: Zones) -> Run:
     """With few samples. A vehicle that starts on straight track, with a transition to come, needs little settling."""
     interval_ms = float(np.clip(1e3 * _SAMPLE_SPACING / run.speed, run.numerics.sample_interval_ms, 100))
-    settling = max(_SHORT_SETTLING_TIME * run.speed, _SHORTEST_SETTLING) if zones.between_transitions else None
-    return replace(run, numerics=run.numerics.model_copy(update={"sample_interval_ms": interval_ms}), settling=settling)
+    step_ms = min(run.numerics.time_step_ms, 1e3 * _LONGEST_ROLL / run.speed)
+    is_quick = zones.between_transitions and not run.trailing_load  # a train's pull takes time to build up
+    settling = max(_SHORT_SETTLING_TIME * run.speed, _SHORTEST_SETTLING) if is_quick else None
+    return replace(run, numerics=Numerics(time_step_ms=step_ms, sample_interval_ms=interval_ms), settling=settling)

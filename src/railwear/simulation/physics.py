@@ -22,10 +22,10 @@ class Physics(Settings):
 
 
 class FieldPhysics(Physics):
-    """The models for years of service: the friction of dry track in the open, and a time step of 2 ms."""
+    """The models for years of service: the friction of dry track in the open, and a time step of 4 ms."""
 
     contact: ContactSettings = ContactSettings(friction=_OPEN_TRACK_FRICTION)
-    numerics: Numerics = Numerics(time_step_ms=2)
+    numerics: Numerics = Numerics(time_step_ms=4)
 
     @field_validator("contact", mode="before")
     @classmethod

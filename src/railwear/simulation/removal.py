@@ -82,8 +82,10 @@ class WearingRails:
         result, so that an arc keeps its radius.
         """
         width = _RIPPLE / self.grid.step
-        moves = gaussian_filter1d(self.inward, width, mode="nearest") - self.inward
-        moves -= gaussian_filter1d(moves, width, mode="nearest")
+        margin = int(8 * width) + 1
+        padded = np.pad(self.inward, ((0, 0), (0, 0), (margin, margin)), "reflect", reflect_type="odd")
+        moves = gaussian_filter1d(padded, width) - padded
+        moves = (moves - gaussian_filter1d(moves, width))[..., margin:-margin]
         return moves * np.minimum(depths / np.maximum(np.abs(moves), _LEVELLING_DEPTH), 1)
 
     def _place_on_grid(self, rail: Profile) -> np.ndarray:

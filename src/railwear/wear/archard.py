@@ -10,6 +10,9 @@ their sum is scaled to the patch's frictional work, which coarse cells would und
 
 - `jendel` takes k from a chart of pressure and slip speed, and `energy` has one k.
 - `usfd` gives a patch's whole loss from its work per area, which the cells share out by their work.
+- The chart summarises laboratory tests as regions of constant k. Neither the other laws nor wear in track show such
+  cliffs, so each step is spread out [E]. That into seizure only begins at its pressure: above it real steel flows,
+  and the elastic pressure, which a bump of a few hundredths of a millimetre raises, is never reached.
 - c is the field's scale on the laboratory law: one on top of the rail and one on its gauge face.
 - f = min(mu / mu_dry, 1)^1.5 is the protection of a film on the surface [E]. Grease cuts side wear by far more than it
   cuts the friction, so the wear for each joule must fall too. It depends on the friction at the contact alone.
@@ -47,6 +50,7 @@ LAW = record(
     oxidative_start="f4",
     oxidative_rate="f4",
     seizure_pressure="f8",
+    seizure_rate="f8",
     top_scale="f8",
     face_scale="f8",
     by_work_per_area="?",
@@ -63,6 +67,7 @@ def make_law(settings: WearSettings) -> np.ndarray:
         law[f"{region}_start"] = speed * (1 - chart.step_width) if form.has_chart else 1e9
         law[f"{region}_rate"] = 1 / (2 * speed * chart.step_width)
     law["seizure_pressure"] = chart.seizure_share * _TESTED_HARDNESS
+    law["seizure_rate"] = 1 / (2 * law["seizure_pressure"] * chart.step_width)
     law["top_scale"], law["face_scale"] = settings.scales
     law["by_work_per_area"] = form.by_work_per_area
     return law
@@ -77,19 +82,18 @@ def _usfd_area(work: float, area: float) -> float:
 
 
 @kernel
-def _coefficient(strip: Record, patch: Record, rules: Record, law: Record, before: np.uint64, node: np.uint64) -> Lanes:
-    """The chart's k in the cells between two nodes. A cell that is partly above the seizure pressure is shared out."""
+def _coefficient(strip: Record, patch: Record, rules: Record, law: Record, node: np.uint64) -> Lanes:
+    """The chart's k in the cells that end at a node."""
     slowest, fastest = slip_range(patch, strip, rules.middle[node])
     slip_speed = patch.rolling_speed * sqrt(0.5 * (slowest + fastest) + 1e-20)
     severe = minimum(maximum((slip_speed - law.severe_start) * law.severe_rate, 0), 1)
     oxidative = minimum(maximum((slip_speed - law.oxidative_start) * law.oxidative_rate, 0), 1)
     k = law.mild + (law.severe - law.mild) * severe
     k += (law.oxidative - k) * oxidative
-    seizing_length = law.seizure_pressure / patch.pressure_per_length
-    if patch.longest > seizing_length:
-        reach = sqrt(maximum(1 - (seizing_length / strip.half_length) ** 2, 0))
-        seized = minimum(reach, rules.node[before]) - maximum(-reach, rules.node[node])
-        k += (law.seizure - k) * maximum(seized, 0) / rules.length[node]
+    if patch.longest * patch.pressure_per_length > law.seizure_pressure:
+        pressure = patch.pressure_per_length * strip.half_length * np.sqrt(1 - rules.middle[node] ** 2)
+        seizing = minimum(maximum((pressure - law.seizure_pressure) * law.seizure_rate, 0), 1)
+        k += (law.seizure - k) * seizing * seizing * (3 - 2 * seizing)
     return k
 
 
@@ -119,7 +123,7 @@ def wear_strips(strips: Record, patch: Record, rules: Record, law: Record) -> No
         is_mild = _is_mild(strip, patch, law)
         for cell in range(rules.cells):
             before, node = np.uint64(cell), np.uint64(cell + 1)
-            k = each(law.mild) if is_mild else _coefficient(strip, patch, rules, law, before, node)
+            k = each(law.mild) if is_mild else _coefficient(strip, patch, rules, law, node)
             work = cell_work(strips, rules, before, node, j)
             strip_work += work
             strip_wear += k * work

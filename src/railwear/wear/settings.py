@@ -54,7 +54,7 @@ class WearChart(Settings):
     severe_to_m_s: PositiveFloat = 0.7
     seizure_share: PositiveFloat = 0.8
     step_width: float = Field(
-        0.75, ge=0.01, le=1, description="[E] k changes evenly from this share below each speed to this share above."
+        0.75, ge=0.01, le=1, description="[E] Each step of k spans twice this share of its speed or pressure."
     )
 
     @model_validator(mode="after")
