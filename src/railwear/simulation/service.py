@@ -107,7 +107,7 @@ class RailsInService:
         # A grinding that keeps the shape need not end a round: only the cracks have to be followed to its day.
         while upkeep and not upkeep.reshapes and (due := self._next_grinding()[0]) < end:
             self._grow_cracks(done, due - reached)
-            self._grind_next()
+            self.grind_next()
             reached = due
         self._grow_cracks(done, end - reached)
         for flow, tonnes, passage in done.passages:
@@ -132,10 +132,11 @@ class RailsInService:
 
     def _grind_all_due(self, tonnes: float) -> None:
         while self._next_grinding()[0] <= tonnes * (1 + 1e-9):
-            self._grind_next()
+            self.grind_next()
             self._record()
 
-    def _grind_next(self) -> None:
+    def grind_next(self) -> None:
+        """Grind the rail that falls due first."""
         upkeep, side = self.service.upkeep, self._next_grinding()[1]
         assert upkeep
         before = self.rails.inward
@@ -143,7 +144,7 @@ class RailsInService:
         self.cracks = self.cracks.after_grinding(depths, self.service.cracks)
         self._ground = self._ground + self.rails.grid.step * (self.rails.inward - before).sum(axis=2)
         self.grindings[side] += 1
-        if upkeep.reshapes:
+        if upkeep.reshapes and depths.any():
             self.evolution.run_in(side)
 
     def _record(self) -> None:
