@@ -53,13 +53,14 @@ studies:
     sensitivity: {base_samples_log2: 6}
 
   grinding:
-    kind: profile
+    kind: grinding
     samples: 8
     batch_size: 4
     simulation:
       rail: CHN60
       speed_km_h: 60
       traffic: [{vehicle: metro_a}]
+      wheel_ages: new
       track:
         support: metro_slab
         irregularity: {spectrum: fra_5}
@@ -69,10 +70,9 @@ studies:
         left: {tilt_mrad: [0, 5], relief_mm: [0, 0.2]}
         right: {tilt_mrad: [-5, 0], relief_mm: [0, 0.2]}
         interval_mt: [1, 3]
-      limits: {side_mm: 0.8}
-      numerics: {time_step_ms: 2}
+      limits: {side_mm: 0.8, vertical_mm: 0.8}
       steps: {depth_mm: 0.5}
-    objective: {baseline_intervals: 2, front_designs: 2, finalists: 1, tolerances_mm: [0.1], fresh_tracks: 1}
+    objective: {baseline_intervals: 2, front_designs: 1, finalists: 1, fresh_tracks: 2, vary_assumptions: false}
     test_share: 0.25
     surrogate: {models: [linear], folds: 2}
     search: {population: 12, generations: 5}

@@ -34,7 +34,8 @@ def read_config(files: Sequence[Path], overrides: dict[str, Any] | None = None) 
     source = ", ".join(map(str, files))
     resolved: dict[str, Any] = {}
     for name, written in validate(_Outline, merged, source).studies.items():
-        study, place = migrated(written), f"{source}: studies.{name}"
+        place = f"{source}: studies.{name}"
+        study = migrated(written, place, files[0].parent)
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", name):
             raise InputError(f"{place}: name a study with a letter, then up to 63 letters, digits or underscores")
         if name.lower() in _RESERVED or name.lower() in map(str.lower, resolved):

@@ -1,1 +1,1 @@
-"""Profile studies with a `grinding` section: targets and an interval for the longest rail life."""
+"""Grinding studies: a target, an interval and a way of cutting for the longest rail life."""

@@ -1,6 +1,5 @@
-"""Chooses the design whose gain survives grinding errors, and confirms it on irregularities it never met."""
+"""Chooses a plan on the whole range of crack growth, and confirms it on irregularities and errors that it never met."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,150 +8,169 @@ import numpy as np
 from railwear.errors import InputError
 from railwear.files.atomic import replacing
 from railwear.files.tables import write_table
-from railwear.pipeline.cache import Sample
+from railwear.pipeline.laws import under_other_laws
 from railwear.pipeline.verification import Trial, Verification, after_verification
+from railwear.simulation.cracks import CENTRAL, GROWTH_FACTORS
+from railwear.studies.grinding.choice import LifeRatio, best_of, least_regret, objection, typical
 from railwear.studies.grinding.deliverables import export
-from railwear.studies.grinding.study import GrindingStudy
+from railwear.studies.grinding.simulation import GrindingPlan
+from railwear.studies.grinding.study import GROWTHS, SEARCHED_GROWTH, GrindingStudy, first_end, life_mt
 from railwear.studies.grinding.trade_offs import simulate_front, trade_offs
-from railwear.track import Irregularity
+from railwear.wear.passage import SIDES
 
-# Each assumption, its factor, and the factors on the interval from which each design takes its best.
+# The section of the simulation's settings, the assumption in it, and the factor on it.
 _ASSUMPTIONS = (
-    ("growth_mm", 0.5, (1,)),
-    ("growth_mm", 2, (1, 0.5)),
-    ("layer_mm", 2, (1,)),
-    ("least_depth_mm", 2, (1,)),
-    ("limit_mm", 0.5, (1, 0.5)),
+    ("cracks", "layer_mm", 2),
+    ("cracks", "limit_mm", 0.5),
+    ("grinding", "least_depth_mm", 2),
+    ("grinding", "tolerance_mm", 2.5),
 )
-_WORTHWHILE = 1.01
+_lives_mt = np.vectorize(life_mt)
 
 
 @after_verification
 def conclude(study: GrindingStudy, verification: Verification, exports: Path) -> dict[str, Any]:
     simulate_front(study, verification)
-    chosen, finalists = _most_robust(study, verification)
-    nominal = _best_nominal(study)
-    lives = _on_fresh_tracks(study, (nominal, chosen.candidate))
-    if failure := next((sample.failure for sample in lives[0] if sample.failure), ""):
-        raise InputError(f"on the new profile and fresh track the traffic {failure}; check vehicles, speed and track")
-    verdict = _objection(study, *lives) if chosen is not verification.baseline else "No design beat the new profile."
-    if verdict:
-        chosen, lives[1] = verification.baseline, lives[0]
-    points = (nominal, nominal if verdict else chosen.candidate)
-
-    write_table(exports / "trade_offs.csv", trade_offs(study, verification.data, points[1]))
-    for name, samples in zip(("baseline", "optimised"), lives, strict=True):
-        with replacing(exports / f"{name}_life.npz") as temporary:
-            arrays: dict[str, Any] = samples[0].arrays
-            np.savez(temporary, **arrays)
-    measures = [[study.measure(sample.arrays) for sample in samples] for samples in lives]
-    intervals = study.describe(study.nominal_scan[0])["interval_mt"]
-    record = verification.record(chosen) | {
-        "point": points[1].tolist(),
-        "design": {name: float(value) for name, value in study.describe(points[1]).items()},
-        "verdict": f"{verdict} Grind back to the new profile." if verdict else "The targets outlast the new profile.",
-        "fresh_tracks": len(lives[0]) if _is_random(study) else 0,
-        "life_mt": _pair([_mean_life(study, samples) for samples in lives]),
-        "life_by_track_mt": _pair([[study.life_mt(s.arrays) for s in samples] for samples in lives]),
-        "interval_mt": _pair([float(study.describe(point)["interval_mt"]) for point in points]),
-        "measures": {
-            name: _pair([float(np.mean([row[name] for row in rows])) for rows in measures]) for name in measures[0][0]
-        },
-        "baseline_scan": {"interval_mt": intervals.tolist(), "life_mt": study.nominal_scan[1].tolist()},
-        "finalists": finalists,
-        "removal": export(study, lives[1][0].arrays, exports),
+    trial, finalists = _best_finalist(study, verification)
+    plans = {
+        "untouched": GrindingPlan(study.baseline, None),
+        "baseline": study.regrinding,
+        "design": study.plan(trial.candidate),
     }
-    if not verdict:
-        record["robustness"] = _robustness(study, points)
-        if study.settings.objective.vary_assumptions:
-            record["assumptions"] = _assumptions(study, points)
+    draws = range(1, study.settings.objective.fresh_tracks + 1)
+    samples = dict(zip(plans, study.lives(list(plans.values()), GROWTHS, draws), strict=True))
+    for name in ("untouched", "baseline"):
+        if failure := next((sample.failure for sample in samples[name].flat if sample.failure), ""):
+            raise InputError(f"on fresh track {failure}; check the vehicles, speeds and track")
+    lives = {name: _lives_mt(found) for name, found in samples.items()}
+    fault = _fault(study, trial, samples["design"])
+    simpler = {name: lives[name] for name in ("untouched", "baseline")}
+    chosen = best_of(simpler if fault else lives)
+    rival = best_of(simpler) if chosen == "design" else next(name for name in simpler if name != chosen)
+
+    write_table(exports / "trade_offs.csv", trade_offs(study, verification.data, trial.candidate, chosen == "design"))
+    shown = {"baseline": "baseline", "optimised": chosen}
+    for label, name in shown.items():
+        with replacing(exports / f"{label}_life.npz") as temporary:
+            np.savez(temporary, **samples[name][CENTRAL, 0].arrays)
+    outcomes = {name: _outcome(study, plans[name], samples[name]) for name in (plans if not fault else simpler)}
+    searched = study.lives([study.regrinding], [SEARCHED_GROWTH]).item()
+    scan, scanned = study.regrinding_scan
+    record = verification.record(trial) | {
+        "baseline": None if searched.failure else study.measure(searched.arrays)["objective"],
+        "improved": chosen == "design",
+        "choice": chosen,
+        "rival": rival,
+        "objection": "" if chosen == "design" else fault or objection(lives["design"], lives[chosen]),
+        "fresh_tracks": len(draws),
+        "growth_factors": GROWTH_FACTORS,
+        "plans": outcomes,
+        **{key: {k: outcomes[name][key][CENTRAL] for k, name in shown.items()} for key in ("life_mt", "life_years")},
+        "gain": _gains(lives[chosen], lives[rival]),
+        "gain_over_baseline": _gains(lives[chosen], lives["baseline"]),
+        "baseline_scan": {
+            "interval_mt": [float(study.describe(plan.point)["left_interval_mt"]) for plan in scan],
+            "life_mt": scanned.tolist(),
+        },
+        "finalists": finalists,
+        "removal": export(study, samples[chosen][CENTRAL, 0].arrays, exports),
+    }
+    if chosen == "design":
+        record["sources"] = _sources_of_gain(study, plans["design"], draws)
+    if study.settings.objective.vary_assumptions:
+        pair = [plans[rival], plans[chosen]]
+        record["assumptions"] = _assumptions(study, pair)
+        record["other_laws"] = under_other_laws(study, lambda other: _objectives(other, pair))
     return record
 
 
-def _pair(values: Sequence[Any]) -> dict[str, Any]:
-    return dict(zip(("baseline", "optimised"), values, strict=True))
+def _best_finalist(study: GrindingStudy, verification: Verification) -> tuple[Trial, list[dict[str, Any]]]:
+    """The best trials within the constraints are simulated at every rate of growth, on the searched draw.
 
-
-def _is_random(study: GrindingStudy) -> bool:
-    return isinstance(study.settings.simulation.track.irregularity, Irregularity)
-
-
-def _mean_life(study: GrindingStudy, samples: Sequence[Sample], **options: Any) -> float:
-    """A run that failed counts as no life."""
-    return float(np.mean([0.0 if sample.failure else study.life_mt(sample.arrays, **options) for sample in samples]))
-
-
-def _on_fresh_tracks(study: GrindingStudy, points: Sequence[np.ndarray], **variant: Any) -> list[list[Sample]]:
-    """By design and track."""
-    count = study.settings.objective.fresh_tracks if _is_random(study) else 1
-    samples = study.samples((point, {"fresh": n, **variant}) for point in points for n in range(1, count + 1))
-    return [samples[first : first + count] for first in range(0, len(samples), count)]
-
-
-def _best_nominal(study: GrindingStudy) -> np.ndarray:
-    """The new profile at its own best interval, judged on the fresh tracks.
-
-    The scan's best interval is compared with those half a step to either side, and the search goes on in the
-    direction of the best for as long as that lengthens the life, beyond the range if need be.
+    Those that lose to the baseline at no rate come first.
     """
-
-    def lives(points: Sequence[np.ndarray]) -> list[float]:
-        return [_mean_life(study, samples) for samples in _on_fresh_tracks(study, points)]
-
-    step = np.diff(study.nominal_scan[0][:2], axis=0)[0] / 2
-    direction = int(np.argmax(lives([study.baseline + k * step for k in (-1, 0, 1)]))) - 1
-    best = study.baseline + direction * step
-    while direction and lives([best + direction * step])[0] > _WORTHWHILE * lives([best])[0]:
-        best = best + direction * step
-    return best
+    trials = sorted(verification.trials, key=lambda trial: trial.rank)
+    trials = [trial for trial in trials if not trial.broken][: study.settings.objective.finalists] or trials[:1]
+    plans = [study.regrinding, *(study.plan(trial.candidate) for trial in trials)]
+    baseline, *others = _lives_mt(study.lives(plans, GROWTHS)[..., 0])
+    lives = np.array(others)
+    kept = np.flatnonzero((lives >= baseline).all(axis=1)).tolist() or list(range(len(trials)))
+    rows = [{"point": t.candidate.tolist(), "life_mt": row.tolist()} for t, row in zip(trials, lives, strict=True)]
+    return trials[kept[least_regret(lives[kept])]], rows
 
 
-def _most_robust(study: GrindingStudy, verification: Verification) -> tuple[Trial, list[dict[str, Any]]]:
-    """Of the best trials within the constraints, the longest-lived under errors of the first tolerance."""
-    settings = study.settings.objective
-    trials = sorted((trial for trial in verification.trials[1:] if not trial.broken), key=lambda trial: trial.simulated)
-    exact = {id(trial): _mean_life(study, [study.sample(trial.candidate)]) for trial in trials}
-    finalists = [trial for trial in trials if exact[id(trial)] > study.nominal_scan[1].max()][: settings.finalists]
-    samples = study.samples((trial.candidate, {"error_mm": settings.tolerances_mm[0]}) for trial in finalists)
-    lives = [_mean_life(study, [sample]) for sample in samples]
-    rows = [
-        {"point": trial.candidate.tolist(), "life_mt": exact[id(trial)], "life_with_errors_mt": life}
-        for trial, life in zip(finalists, lives, strict=True)
+def _fault(study: GrindingStudy, trial: Trial, samples: np.ndarray) -> str:
+    """What rules the design out whatever its life. Its constraints count as means over the fresh draws."""
+    if failure := next((sample.failure for sample in samples.flat if sample.failure), ""):
+        return f"fails on fresh track: {failure}"
+    excesses = study.constraints(trial.candidate, _mean_measures(study, samples))
+    broken = trial.broken or [name for name, excess in excesses.items() if excess > 0]
+    return f"breaks a constraint ({', '.join(broken)})" if broken else ""
+
+
+def _mean_measures(study: GrindingStudy, samples: np.ndarray) -> dict[str, Any]:
+    rows = [study.measure(sample.arrays) for sample in samples.flat]
+    return {name: float(np.mean([row[name] for row in rows])) for name in rows[0]}
+
+
+def _outcome(study: GrindingStudy, plan: GrindingPlan, samples: np.ndarray) -> dict[str, Any]:
+    """A plan's lives by rate of growth, and its measures at the central rate.
+
+    A rail that is not ground a second time within its life has no interval.
+    """
+    lives, measures = typical(_lives_mt(samples), axis=1), _mean_measures(study, samples[CENTRAL])
+    design, intervals = study.describe(plan.point), {}
+    for side in SIDES:
+        interval = float(design[f"{side}_interval_mt"])
+        intervals[side] = interval if interval < lives[CENTRAL] and measures[f"{side}_grindings"] > 1 else None
+    ends = [first_end(sample.arrays) for sample in samples[:, 0]]
+    longest = study.simulator.tonnage.years_for(1e6 * lives * (1 - 1e-12))
+    return {
+        "cut": plan.cut,
+        "interval_mt": intervals,
+        "life_mt": lives.tolist(),
+        "life_years": longest.tolist(),
+        "life_by_track_mt": _lives_mt(samples).tolist(),
+        "ended_by": [f"{life.limit}, {SIDES[side]} rail" if life.limit else None for side, life in ends],
+        "measures": measures,
+    }
+
+
+def _gains(lives: np.ndarray, other: np.ndarray) -> dict[str, Any]:
+    return LifeRatio.of(typical(lives / other, axis=0))._asdict() | {
+        "by_growth": [LifeRatio.of(ratios)._asdict() for ratios in lives / other]
+    }
+
+
+def _sources_of_gain(study: GrindingStudy, design: GrindingPlan, draws: range) -> list[dict[str, Any]]:
+    """From the baseline to the design, one change at a time: lives at the central rate, and each one's ratio."""
+    steps = {
+        "baseline": study.regrinding,
+        "cut": design._replace(point=study.baseline),
+        "intervals": design._replace(point=study.simulator.new_profile(design.point[-2:])),
+        "shape": design,
+    }
+    lives = _lives_mt(study.lives(list(steps.values()), [CENTRAL], draws)[:, 0])
+    return [
+        {"change": name, "life_mt": float(typical(after))} | LifeRatio.of(after / before)._asdict()
+        for name, before, after in zip(list(steps)[1:], lives[:-1], lives[1:], strict=True)
     ]
-    return finalists[np.argmax(lives)] if finalists else verification.baseline, rows
 
 
-def _objection(study: GrindingStudy, nominal: list[Sample], designed: list[Sample]) -> str:
-    if failure := next((sample.failure for sample in designed if sample.failure), ""):
-        return f"On fresh track, a run on the best design {failure}."
-    if max(study.measure(sample.arrays)["safety_share"] for sample in designed) > 1:
-        return "On fresh track the best design broke a safety limit."
-    if _mean_life(study, designed) <= _mean_life(study, nominal):
-        return "On fresh track the best design did not outlast the new profile."
-    return ""
+def _objectives(study: GrindingStudy, plans: list[GrindingPlan]) -> tuple[float, float] | None:
+    """Lives used in 100 Mt."""
+    rival, chosen = study.lives(plans, [CENTRAL], [1]).flat
+    return None if rival.failure or chosen.failure else (100 / life_mt(rival), 100 / life_mt(chosen))
 
 
-def _robustness(study: GrindingStudy, points: Sequence[np.ndarray]) -> list[dict[str, Any]]:
-    """Mean lives on the fresh tracks, without errors and then with the same ones for both designs."""
-    rows = []
-    for tolerance in (0, *study.settings.objective.tolerances_mm):
-        variant = {"error_mm": tolerance} if tolerance else {}
-        old, new = (_mean_life(study, samples) for samples in _on_fresh_tracks(study, points, **variant))
-        if not tolerance:
-            gain = new / old - 1
-        kept = (new / old - 1) / gain if old else None
-        rows.append({"tolerance_mm": tolerance, "life_mt": _pair([old, new]), "share_of_gain_left": kept})
-    return rows
-
-
-def _assumptions(study: GrindingStudy, points: Sequence[np.ndarray]) -> list[dict[str, Any]]:
-    """Lives on the first fresh track with one assumption changed; the targets stay as they are."""
-    rows = []
-    for name, factor, stretches in (("", 1, (1,)), *_ASSUMPTIONS):
-        limit_factor = factor if name == "limit_mm" else 1  # this one needs no simulation
-        changes = [{name: factor / limit_factor, "interval_mt": stretch} for stretch in stretches]
-        changes = [{key: value for key, value in change.items() if value != 1} for change in changes]
-        samples = study.samples((p, {"fresh": 1} | ({"factors": c} if c else {})) for p in points for c in changes)
-        lives = np.reshape([_mean_life(study, [s], crack_limit_factor=limit_factor) for s in samples], (2, -1))
-        rows.append({"assumption": name, "factor": factor, "life_mt": _pair(lives.max(axis=1).tolist())})
+def _assumptions(study: GrindingStudy, plans: list[GrindingPlan]) -> list[dict[str, Any]]:
+    """The rival's and the choice's lives on the first fresh draw, at the central rate, with one assumption changed."""
+    simulation, rows = study.settings.simulation, []
+    for section, name, factor in _ASSUMPTIONS:
+        stated = getattr(simulation, section)
+        changed = {section: stated.model_copy(update={name: factor * getattr(stated, name)})}
+        settings = study.settings.model_copy(update={"simulation": simulation.model_copy(update=changed)})
+        other = GrindingStudy(study.name, settings, study.results, study.threads)
+        lives = _lives_mt(other.lives(plans, [CENTRAL], [1])).ravel().tolist()
+        rows.append({"assumption": name, "factor": factor, "life_mt": lives})
     return rows

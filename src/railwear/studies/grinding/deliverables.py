@@ -12,12 +12,13 @@ from railwear.profiles import Profile, write_profile
 from railwear.profiles.polyline import inclined
 from railwear.profiles.rail_wear import measure_wear
 from railwear.simulation.grinding import head_top, surface_angle
+from railwear.simulation.ground_life import GRINDINGS
+from railwear.simulation.rails import turn_of
 from railwear.simulation.request import Arrays
 from railwear.studies.grinding.study import GrindingStudy
 from railwear.wear.passage import SIDES
 from railwear.wear.steels import STEEL_DENSITY
 
-GRINDINGS = ("first", "later")
 _FORMATS = ("csv", "prr", "ban", "dxf")
 _KG_PER_MM2_M = 1e-6 * STEEL_DENSITY
 _ANGLES_DEG = np.array([*range(70, 10, -5), *range(10, -10, -1), *range(-10, -46, -5)])
@@ -25,10 +26,10 @@ _ANGLES_DEG = np.array([*range(70, 10, -5), *range(10, -10, -1), *range(-10, -46
 
 def roles(study: GrindingStudy) -> tuple[str, str]:
     """What the left and the right rail are called: high and low where the track curves one way only."""
-    turns = {section.turn for section in study.settings.simulation.track.sections if section.kind == "curve"}
-    if len(turns) != 1:
+    track = study.settings.simulation.track
+    if turn_of(track) == "both" or all(section.kind != "curve" for section in track.sections):
         return "left rail", "right rail"
-    left, right = ("high", "low") if turns == {"right"} else ("low", "high")
+    left, right = ("high", "low") if turn_of(track) == "right" else ("low", "high")
     return f"left ({left}) rail", f"right ({right}) rail"
 
 

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, PositiveFloat
 
-from railwear.contact.settings import Lubrication
+from railwear.contact.settings import ContactSettings
+from railwear.dynamics.settings import Numerics
 from railwear.files.settings import Settings
 from railwear.pipeline.settings import StudySettings
 from railwear.profiles import ProfileSource
@@ -12,9 +13,10 @@ from railwear.simulation.cracks import CrackSettings
 from railwear.simulation.evolution import StepSettings
 from railwear.simulation.grinding import GrindingZone
 from railwear.simulation.limits import WearLimits
-from railwear.simulation.physics import FieldPhysics, Speed
+from railwear.simulation.operation import Operation, Timetable
+from railwear.simulation.physics import FieldPhysics
 from railwear.simulation.safety import SafetyLimits
-from railwear.simulation.traffic import Traffic
+from railwear.simulation.template_grinding import Cut
 from railwear.studies.alignment.geometry import Range
 from railwear.track import Track
 from railwear.wear.fatigue import FatigueSettings
@@ -33,32 +35,38 @@ class RailInTrack(Settings):
     """One rail as it is today, and the range of its targets."""
 
     measured: ProfileSource | None = Field(None, description="Its profile; unset, the new rail.")
-    vertical_wear_mm: float = Field(0, ge=0, le=15, description="That the measured rail has already.")
-    side_wear_mm: float = Field(0, ge=0, le=20)
-    lubrication: Lubrication = Lubrication()
+    vertical_wear_mm: float | None = Field(
+        None, ge=0, le=15, description="Only where too little of the head was measured to show its wear."
+    )
+    side_wear_mm: float | None = Field(None, ge=0, le=20, description="Likewise.")
     relief_mm: AroundZero = Field((-0.5, 1.5), description="Of the target, at the gauge end of the zone.")
+    relief_from_mm: AroundZero = Field(
+        (0, 20), description="Where the relief begins, from the middle to the gauge side."
+    )
     tilt_mrad: AroundZero = Field((-30, 30), description="Of the target; above 0 it moves the crown to the gauge side.")
 
 
-class Grinding(Settings):
+class GrindingOptions(Settings):
     """The rails that are found, and what may be done to them."""
 
     left: RailInTrack = RailInTrack()
     right: RailInTrack = RailInTrack()
     worn_for_mt: float = Field(0, ge=0, le=2000, description="The traffic first wears the rails this long.")
     zone: GrindingZone = GrindingZone()
+    cut: Cut = Field("band", description="Of the designs: only the cracked band, or the whole head as the baseline.")
     least_depth_mm: float = Field(0.1, ge=0.01, le=2, description="[E] Below the surface, or a crack's root.")
-    interval_mt: Range = (20, 320)
+    tolerance_mm: float = Field(0.1, ge=0, le=1, description="[E] Every grinding misses its shape by up to this.")
+    interval_mt: Range = Field((15, 120), description="Of each rail, and of the baseline.")
 
 
-class GrindingSimulation(FieldPhysics):
+class GrindingSimulation(Operation, FieldPhysics):
     """The life of one pair of cross-sections, which wear as the mean along the track."""
 
-    rail: ProfileSource = Field(description="New; it is also the baseline's target.")
-    speed_km_h: Speed
-    traffic: list[Traffic] = Field(min_length=1, max_length=50)
+    contact: ContactSettings = FieldPhysics().contact
+    numerics: Numerics = FieldPhysics().numerics
+    timetable: Timetable = Field(Timetable(), description="It turns tonnes into years; its `years` are not used.")
     track: Track
-    grinding: Grinding
+    grinding: GrindingOptions = GrindingOptions()
     fatigue: FatigueSettings = FatigueSettings()
     cracks: CrackSettings = CrackSettings()
     limits: WearLimits = WearLimits()
@@ -69,16 +77,14 @@ class GrindingObjective(Settings):
     """The longest life of the rail that goes first, within these limits, and how it is confirmed."""
 
     max_conicity: PositiveFloat = Field(0.4, description="[R] At 3 mm; the baseline's counts if it is higher.")
-    max_crack_share: float = Field(
-        0.45, gt=0, le=1, description="Of the crack limit, between grindings; leaves room for growth twice as fast."
-    )
-    safety: SafetyLimits = SafetyLimits()
+    safety: SafetyLimits = Field(SafetyLimits(), description="The baseline's indices count if they are higher.")
     baseline_intervals: int = Field(5, ge=2, le=50, description="Tried for the baseline, across the range.")
     front_designs: int = Field(6, ge=1, le=200, description="Of the predicted Pareto front, that are simulated.")
-    finalists: int = Field(3, ge=1, le=50, description="Of which the best under the first tolerance is chosen.")
-    tolerances_mm: tuple[PositiveFloat, ...] = Field((0.1, 0.25), min_length=1, description="Grinding errors.")
-    fresh_tracks: int = Field(2, ge=1, le=100, description="Irregularities that confirm the design.")
-    vary_assumptions: bool = Field(True, description="Show the gain with each crack constant changed.")
+    finalists: int = Field(3, ge=1, le=50, description="Designs that are simulated at every rate of crack growth.")
+    fresh_tracks: int = Field(
+        4, ge=2, le=100, description="Draws of irregularities and grinding errors that confirm the choice."
+    )
+    vary_assumptions: bool = Field(True, description="Show the gain under other assumptions and wear laws.")
 
 
 class GrindingSettings(StudySettings):

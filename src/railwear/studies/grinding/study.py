@@ -1,5 +1,6 @@
 """Which targets, ground how often, give a curve's rails the longest life."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -7,25 +8,44 @@ from typing import Any
 import numpy as np
 
 from railwear.errors import InputError
+from railwear.pipeline.cache import Sample
 from railwear.pipeline.simulated import SimulatedStudy
 from railwear.pipeline.study import Output, Values
-from railwear.simulation.case import notes
-from railwear.simulation.life import first_reached, wear_lives
+from railwear.simulation.cracks import GROWTH_FACTORS
+from railwear.simulation.history import History, Life
+from railwear.simulation.operation import LONGEST_LIFE_YEARS
 from railwear.simulation.request import Arrays, Request
+from railwear.simulation.service import PEAKS
 from railwear.simulation.stability import hunting_share
-from railwear.simulation.traffic import shares
 from railwear.studies.grinding.settings import GrindingSettings
-from railwear.studies.grinding.simulation import VARIABLES, LifeSimulator
+from railwear.studies.grinding.simulation import VARIABLES, GrindingPlan, LifeSimulator
 from railwear.wear.passage import SIDES
 
 TRADE_OFFS = {
-    "wear_pct_per_mt": "wear [% of the limit per Mt]",
+    "worn_mm2_per_mt": "worn off [mm\N{SUPERSCRIPT TWO} per Mt]",
     "damage_per_mt": "peak fatigue damage per Mt",
     "ground_mm2_per_mt": "ground off [mm\N{SUPERSCRIPT TWO} per Mt]",
 }
+GROWTHS = range(len(GROWTH_FACTORS))
+SEARCHED_GROWTH = GROWTHS[-1]
+"""The fastest: a plan that keeps those cracks under their limit keeps slower ones too."""
+
 _LEAST = 1e-3  # keeps logarithms finite
-_LEAST_CRACK_MM = 0.1
 _OTHER_RAIL = 0.1  # its weight in the objective, so that it is not ground more than helps the first
+_USUAL_PEAK = 0.9  # the quantile over a life's passages; their greatest would grow with the length of the life
+
+
+def first_end(arrays: Arrays) -> tuple[int, Life]:
+    """The side that goes first, and its life. If both outlast the simulation, that has its tonnes and no limit."""
+    history = History(arrays)
+    lives = [history.life(side, int(arrays["growth"])) for side in range(2)]
+    side = int(lives[1].tonnes < lives[0].tonnes)
+    return side, lives[side]._replace(tonnes=min(lives[side].tonnes, history.longest))
+
+
+def life_mt(sample: Sample) -> float:
+    """A run that failed counts as next to no life."""
+    return _LEAST if sample.failure else max(first_end(sample.arrays)[1].tonnes / 1e6, _LEAST)
 
 
 class GrindingStudy(SimulatedStudy[GrindingSettings]):
@@ -33,7 +53,7 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
         super().__init__(name, settings, results, threads)
         self.simulator = LifeSimulator(settings.simulation, self.cache)
         self.variables = list(VARIABLES)
-        supporting = [*TRADE_OFFS, "crack_mm", "conicity", "safety_share", "hunting_share"]
+        supporting = [*TRADE_OFFS, "conicity", "safety_share", "hunting_share"]
         self.outputs = {"objective": Output("rail lives used in 100 Mt", logarithmic=True)} | {
             name: Output(name, logarithmic=True, supporting=True) for name in supporting
         }
@@ -41,93 +61,101 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
     def describe(self, points: np.ndarray) -> dict[str, np.ndarray]:
         return self.simulator.design(points)
 
-    def request(self, point: np.ndarray, **variant: Any) -> Request:
-        return self.simulator.request(point, **variant)
+    def plan(self, point: np.ndarray) -> GrindingPlan:
+        return GrindingPlan(point, self.settings.simulation.grinding.cut)
 
-    def life_mt(self, arrays: Arrays, crack_limit_factor: float = 1) -> float:
-        """Until the first rail is worn out or cracked."""
-        limit = 1e-3 * crack_limit_factor * self.settings.simulation.cracks.limit_mm
-        worn = wear_lives(arrays["tonnes"], arrays["used"]).min()
-        return float(min(worn, first_reached(arrays["tonnes"], arrays["crack"], limit))) / 1e6
+    def request(self, point: np.ndarray) -> Request:
+        return self.simulator.request(self.plan(point), SEARCHED_GROWTH)
+
+    def lives(self, plans: Sequence[GrindingPlan], growths: Iterable[int], draws: Iterable[int] = (0,)) -> np.ndarray:
+        """Samples by plan, rate of crack growth and draw. Draw 0 is the one that is searched."""
+        cases = [(growth, fresh) for growth in growths for fresh in draws]
+        samples = self.cache.get_all(self.simulator.request(plan, *case) for plan in plans for case in cases)
+        return np.reshape(np.array(samples, object), (len(plans), len({growth for growth, _ in cases}), -1))
 
     def measure(self, arrays: Arrays) -> dict[str, float]:
-        """While the rails are ground, the objective leaves cracks to a constraint: they would put a cliff in it."""
-        lives = np.maximum(wear_lives(arrays["tonnes"], arrays["used"]) / 1e6, _LEAST)
-        tonnes, crack, kept_up = arrays["tonnes"], arrays["crack"], arrays["tonnes"] <= arrays["ground_until"]
-        last = kept_up.sum() - 1
-        cracked = first_reached(tonnes[last:], crack[last:], 1e-3 * self.settings.simulation.cracks.limit_mm) / 1e6
-        by_traffic = np.diff(arrays["used"], axis=0)[np.diff(tonnes) > 0].sum(axis=0)
-        axle_loads = [run.vehicle.axle_load_n for run in self.simulator.new_runs]
-        shakedown = np.tensordot(shares(self.settings.simulation.traffic), arrays["shakedown"], 1)
+        history, growth, (first, life) = History(arrays), int(arrays["growth"]), first_end(arrays)
+        mt, sides = max(life.tonnes / 1e6, _LEAST), range(2)
+        used = [np.interp(life.tonnes, history.tonnes, history.limit_shares(s, growth)[:-1].max(axis=0)) for s in sides]
+        lost = sum(history.at("area", side, life.tonnes)[0] - arrays["area"][0, 0, side] for side in sides)
+        ground = sum(history.at("ground", side, life.tonnes)[0] for side in sides)
         measures = {
-            "objective": 100 / max(min(lives.min(), cracked), _LEAST) + _OTHER_RAIL * 100 / lives.max(),
-            "life_mt": self.life_mt(arrays),
-            "grindings": arrays["grindings"],
-            **{f"{side}_wear_life_mt": life for side, life in zip(SIDES, lives, strict=True)},
-            "wear_pct_per_mt": max(1e8 * by_traffic.max() / max(tonnes[-1], 1), _LEAST),
-            "worn_mm2_per_mt": 1e12 * arrays["worn"].sum(),
-            "damage_per_mt": max(1e6 * arrays["damage"].max(), _LEAST),
-            "ground_mm2_per_mt": max(1e12 * arrays["ground"].sum(), _LEAST),
-            "crack_mm": max(1e3 * crack[kept_up].max(), _LEAST_CRACK_MM),
-            "shakedown_index": shakedown.max(),
+            "objective": 100 * (1 + _OTHER_RAIL * used[1 - first]) / mt,
+            "life_mt": mt,
+            **{f"{name}_limit_used_pct": 100 * used[side] for side, name in enumerate(SIDES)},
+            **{f"{name}_grindings": arrays["cuts"][side] for side, name in enumerate(SIDES)},
+            "worn_mm2_per_mt": max(1e6 * (lost - ground) / mt, _LEAST),
+            "damage_per_mt": max(1e6 * arrays["damage"].max() / max(history.tonnes[-1], 1), _LEAST),
+            "ground_mm2_per_mt": max(1e6 * ground / mt, _LEAST),
+            "crack_mm": 1e3 * max(history.crack(side, life.tonnes, growth) for side in sides),
+            "shakedown_index": arrays["shakedown"].max(),
             "conicity": max(np.nan_to_num(arrays["conicity"]).max(), _LEAST),
-            "safety_share": self.settings.objective.safety.worst_share(arrays, axle_loads),
+            "safety_share": self._safety_share(history),
             "hunting_share": hunting_share(arrays["decay"]),
         }
         return {name: float(value) for name, value in measures.items()}
 
+    def _safety_share(self, history: History) -> float:
+        movements = self.simulator.stock.movements
+        passages = [history.peaks(entry) for entry in range(len(movements))]
+        peaks = {name: np.array([np.quantile(met[name], _USUAL_PEAK) for met in passages]) for name in PEAKS}
+        return self.settings.objective.safety.worst_share(peaks, [each.vehicle.axle_load_n for each in movements])
+
     @cached_property
-    def nominal_scan(self) -> tuple[np.ndarray, np.ndarray]:
-        """Designs that grind back to the new rail, at intervals across the range, and their lives [Mt]."""
+    def regrinding_scan(self) -> tuple[list[GrindingPlan], np.ndarray]:
+        """Plans that grind the whole head to the new rail, across the intervals; and their lives by growth [Mt]."""
         axis = np.linspace(0, 1, self.settings.objective.baseline_intervals)
-        points = np.array([(*self.simulator.nominal, interval) for interval in axis])
-        samples = self.samples((point, {}) for point in points)
-        if all(sample.failure for sample in samples):
-            raise InputError(f"on the new profile the traffic {samples[0].failure}; check vehicles, speed and track")
-        return points, np.array([0.0 if sample.failure else self.life_mt(sample.arrays) for sample in samples])
+        plans = [GrindingPlan(self.simulator.new_profile(interval), "whole_head") for interval in axis]
+        samples = self.lives(plans, GROWTHS)[..., 0]
+        if all(sample.failure for sample in samples.flat):
+            raise InputError(f"on the new profile {samples[0, 0].failure}; check the vehicles, speeds and track")
+        return plans, np.vectorize(life_mt)(samples)
+
+    @property
+    def regrinding(self) -> GrindingPlan:
+        """The baseline: the one of those that lasts longest over the range of growth."""
+        plans, lives = self.regrinding_scan
+        return plans[np.log(lives).mean(axis=1).argmax()]
 
     @property
     def baseline(self) -> np.ndarray:
-        points, lives = self.nominal_scan
-        return points[np.argmax(lives)]
+        """The search starts from the baseline's shape and interval, cut as the designs are."""
+        return self.regrinding.point
 
     def objective(self, candidates: np.ndarray, values: Values) -> np.ndarray:
         return values["objective"]
 
     @cached_property
-    def _max_conicity(self) -> float:
-        return max(self.settings.objective.max_conicity, self.measure(self.sample(self.baseline).arrays)["conicity"])
+    def _ceilings(self) -> dict[str, float]:
+        """A design need not be better than regrinding is."""
+        limits = {"conicity": self.settings.objective.max_conicity, "safety_share": 1, "hunting_share": 1}
+        ran = [self.measure(s.arrays) for s in self.lives([self.regrinding], GROWTHS).flat if not s.failure]
+        return {name: max(limit, *(row[name] for row in ran)) for name, limit in limits.items()}
 
     def constraints(self, candidates: np.ndarray, values: Values) -> dict[str, np.ndarray]:
-        deepest = self.settings.objective.max_crack_share * self.settings.simulation.cracks.limit_mm
-        return {
-            "crack depth": values["crack_mm"] / deepest - 1,
-            "conicity": values["conicity"] / self._max_conicity - 1,
-            "safety limits": values["safety_share"] - 1,
-            "hunting": values["hunting_share"] - 1,
-        }
+        names = {"conicity": "conicity", "safety_share": "safety limits", "hunting_share": "hunting"}
+        return {names[name]: values[name] / ceiling - 1 for name, ceiling in self._ceilings.items()}
 
     def headline(self, summary: dict[str, Any]) -> dict[str, Any]:
-        return {"life_mt": summary["optimum"]["life_mt"]}
+        return {name: summary["optimum"][name] for name in ("life_mt", "life_years")}
 
     def notes(self) -> list[str]:
-        simulation = self.settings.simulation
+        simulation, simulator = self.settings.simulation, self.simulator
         grinding, cracks = simulation.grinding, simulation.cracks
         found = [
             simulation.wear.note,
-            "The default fatigue laws and wear limits are recalled, not checked against their sources. These are "
-            f"assumptions: cracks deepen by {cracks.growth_mm:g} mm for each damage of 1, the damaged layer is "
-            f"{cracks.layer_mm:g} mm deep, a crack of {cracks.limit_mm:g} mm ends the rail's life, and a grinding "
-            f"goes {grinding.least_depth_mm:g} mm below the surface or a crack's root.",
-            "Life counts from the first grinding, at which the rails are taken to have no cracks.",
+            "The default fatigue laws and wear limits are recalled, not checked against their sources. Cracks deepen "
+            f"by {cracks.growth_mm:g} mm for each damage of 1 at the central rate. These are assumptions: the damaged "
+            f"layer is {cracks.layer_mm:g} mm deep, a crack of {cracks.limit_mm:g} mm ends the rail's life, and a "
+            f"grinding goes {grinding.least_depth_mm:g} mm below the surface or a crack's root and misses its shape "
+            f"by up to {grinding.tolerance_mm:g} mm.",
+            "Life counts from today, when the rails are taken to have no cracks, until the first of the two must be "
+            f"renewed. Years are at {simulator.tonnage.a_year / 1e6:.3g} Mt a year today, from the trains or the "
+            f"timetable. No life is followed beyond {LONGEST_LIFE_YEARS} years.",
         ]
         if grinding.worn_for_mt:
             found.append(
                 f"The rails are synthetic: they were worn by {grinding.worn_for_mt:g} Mt of simulated traffic."
             )
-        for side, rail, shape in zip(SIDES, (grinding.left, grinding.right), self.simulator.found, strict=True):
-            if rail.measured and not (rail.side_wear_mm or rail.vertical_wear_mm):
-                found.append(f"No wear is stated for the measured {side} rail, so its limits count from today's shape.")
-            if rail.measured and shape.note:
-                found.append(f"{shape.name}: {shape.note}")
-        return list(dict.fromkeys([*found, *notes(*self.simulator.new_runs)]))
+        found += [note for rail in simulator.found for note in rail.notes]
+        return list(dict.fromkeys([*found, *simulator.stock.notes()]))

@@ -1,19 +1,17 @@
-"""The targets that a design may choose for one rail, and the errors with which they are ground."""
+"""The targets that a design may choose for one rail."""
 
 from dataclasses import replace
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
 from railwear.contact.records import SCAN_COS, SCAN_SIN
 from railwear.contact.surfaces import scan_axes
-from railwear.profiles import Profile, polyline
+from railwear.profiles import Profile
 from railwear.simulation.grinding import GrindingZone, Template, head_top, place, surface_angle
 
 _SMOOTHING = 1.5e-3  # [E] a grinder cannot copy finer detail of the worn shape
-_RELIEF_FROM = 0.010  # on the gauge side of the head's middle
-_ERROR_SPACING = 0.010  # [E] the widest facet
+_NARROWEST_RELIEF = 0.005
 
 
 class Targets:
@@ -38,20 +36,18 @@ class Targets:
         known = (across >= worn_across[0]) & (across <= worn_across[shoulder]) & (new.y <= nominal.y[-1])
         difference = np.interp(new.arc, new.arc[known], difference[known])
         self._to_worn = gaussian_filter1d(difference, _SMOOTHING / np.diff(new.arc).mean(), mode="nearest")
-        end, start = (new.arc[np.argmax(new.y >= y)] for y in (nominal.y[0], self.middle - _RELIEF_FROM))
-        self._relief = np.maximum((start - new.arc) / max(start - end, _RELIEF_FROM), 0) ** 2
+        self._gauge_end = new.arc[np.argmax(new.y >= nominal.y[0])]
 
-    def template(self, worn_share: float, relief: float, tilt: float) -> Template:
-        """`relief` [m] is at the gauge end. A positive `tilt` [rad] moves the crown towards the gauge side."""
-        new, inward = self._new, worn_share * self._to_worn + relief * self._relief
+    def template(self, worn_share: float, relief: float, relief_from: float, tilt: float) -> Template:
+        """The target for a design.
+
+        The anti-head-check `relief` [m] is that at the gauge end. It grows with the square of the distance from a
+        point `relief_from` [m] on the gauge side of the middle. A positive `tilt` [rad] moves the crown that way too.
+        """
+        new = self._new
+        start = new.arc[np.argmax(new.y >= self.middle - relief_from)]
+        relieved = np.maximum((start - new.arc) / max(start - self._gauge_end, _NARROWEST_RELIEF), 0) ** 2
+        inward = worn_share * self._to_worn + relief * relieved
         y = new.y + inward * SCAN_SIN
         outline = replace(new, y=y, z=new.z + inward * SCAN_COS + tilt * (y - self.middle))
         return Template.of(outline, self.zone, self.middle)
-
-
-def with_error(template: Template, tolerance: float, random: np.random.Generator) -> Template:
-    """With a smooth random error along the normal that just reaches `tolerance` [m]."""
-    arc, angle = polyline.arc_length(np.column_stack([template.y, template.z])), surface_angle(template.y, template.z)
-    knots = _ERROR_SPACING * (np.arange(-1, 15) - random.random())
-    error = CubicSpline(knots, random.uniform(-1, 1, knots.size))(arc)
-    return replace(template, z=template.z + tolerance * error / np.abs(error).max() / np.cos(angle))

@@ -24,12 +24,13 @@ def simulate_front(study: GrindingStudy, verification: Verification) -> None:
     verification.try_out(verification.trials[-1].round + 1, chosen)
 
 
-def trade_offs(study: GrindingStudy, data: Dataset, recommended: np.ndarray) -> dict[str, Any]:
+def trade_offs(study: GrindingStudy, data: Dataset, best: np.ndarray, is_recommended: bool) -> dict[str, Any]:
     """Columns for every design that was simulated, saying which keep the constraints and which are on the front."""
     rows = Dataset(data.succeeded.table.drop_duplicates([f"u_{name}" for name in study.variables]))
     excesses = study.constraints(rows.points, {name: rows[name].astype(float) for name in study.outputs})
     feasible = np.max([*excesses.values()], axis=0) <= 0
     front = feasible.copy()
     front[feasible] = undominated(np.column_stack([rows[name] for name in TRADE_OFFS]).astype(float)[feasible])
-    flags = {"within_constraints": feasible, "on_front": front, "recommended": (rows.points == recommended).all(axis=1)}
+    recommended = (rows.points == best).all(axis=1) & is_recommended
+    flags = {"within_constraints": feasible, "on_front": front, "recommended": recommended}
     return study.describe(rows.points) | {name: rows[name] for name in (*TRADE_OFFS, "life_mt")} | flags
