@@ -57,3 +57,11 @@ def batch_markers(wildcards):
 
 def screening(wildcards):
     return rules.screen.output if STUDIES[wildcards.study].screens else []
+
+
+def search_or_dataset(wildcards):
+    return rules.optimise.output if STUDIES[wildcards.study].searches else rules.dataset.output
+
+
+def sobol_indices(wildcards):
+    return rules.sensitivity.output if STUDIES[wildcards.study].searches else []

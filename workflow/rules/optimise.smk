@@ -16,7 +16,7 @@ rule optimise:
 rule verify:
     input:
         stamp("verify"),
-        rules.optimise.output,
+        search_or_dataset,
     output:
         "results/{study}/optimum.json",
         "results/{study}/verification.csv",

@@ -3,7 +3,7 @@ rule summarise:
         stamp("summarise"),
         rules.sample.output,
         rules.verify.output,
-        rules.sensitivity.output,
+        sobol_indices,
     output:
         summary="results/{study}/summary.json",
         page="results/{study}/report.html",

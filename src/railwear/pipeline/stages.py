@@ -58,13 +58,15 @@ def write_search(study: Study) -> None:
 
 
 def write_optimum(study: Study, conclude: Callable[..., dict[str, Any]]) -> None:
-    """`conclude` is the kind's: it confirms the search's optimum, exports it and returns its record."""
-    from railwear.pipeline.training import Predictor
+    """`conclude` is the kind's: it confirms the optimum of any search, exports it and returns its record."""
+    searched: tuple[Any, ...] = ()
+    if study.searches:
+        from railwear.pipeline.training import Predictor
 
-    predictor, found = Predictor.load(study), np.array(read_json(study.folder / "search.json")["point"])
+        searched = Predictor.load(study), np.array(read_json(study.folder / "search.json")["point"])
     exports = study.folder / "optimum"
     exports.mkdir(exist_ok=True)
-    write_json(conclude(study, predictor, found, exports), study.folder / "optimum.json")
+    write_json(conclude(study, *searched, exports), study.folder / "optimum.json")
 
 
 def write_sensitivity(study: Study) -> None:
@@ -75,7 +77,8 @@ def write_sensitivity(study: Study) -> None:
 
 
 def write_summary(study: Study) -> None:
-    dataset, training = _dataset(study), read_json(study.folder / "training.json")
+    dataset = _dataset(study)
+    training = read_json(study.folder / "training.json") if study.searches else {"surrogates": {}, "further": {}}
     summary = {
         "study": study.name,
         "kind": study.settings.kind,
@@ -83,7 +86,7 @@ def write_summary(study: Study) -> None:
         "samples": {"requested": len(dataset), "simulated": len(dataset.succeeded), "failed": len(dataset.failed)},
         "surrogates": training["surrogates"],
         "optimum": read_json(study.folder / "optimum.json"),
-        "sobol": read_json(study.folder / "sobol.json"),
+        "sobol": read_json(study.folder / "sobol.json") if study.searches else {},
     }
     if study.screens:
         summary["screening"] = read_json(study.folder / "screening.json")

@@ -40,6 +40,8 @@ class Study(ABC, Generic[S]):
 
     screens: ClassVar[bool] = False
     """Whether the workflow has a `screen` stage."""
+    searches: ClassVar[bool] = True
+    """Whether it has the stages `train`, `optimise` and `sensitivity`. If not, the kind concludes from its samples."""
 
     variables: list[str]
     """The cube's axes, named for an engineer."""

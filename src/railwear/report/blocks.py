@@ -39,7 +39,15 @@ class Picture:
     caption: str
 
 
-Block = Heading | Text | Table | Picture
+@dataclass(frozen=True)
+class Panel:
+    """A part with a template of its own, which gets the `data`."""
+
+    template: str
+    data: dict[str, Any]
+
+
+Block = Heading | Text | Table | Picture | Panel
 
 
 def grid(rows: int = 1, columns: int = 1, height: float = 3.0, **shared: Any) -> tuple[Figure, Any]:

@@ -17,7 +17,8 @@ def write_study_page(study: Study) -> None:
     summary = read_json(study.folder / "summary.json")
     kind = import_module(f"railwear.report.kinds.{study.settings.kind}")
     with matplotlib.rc_context({"text.parse_math": False, "legend.frameon": False}):  # users' names stay text
-        blocks = [*kind.blocks(study, summary), *learning.other_laws(summary), *learning.blocks(study, summary)]
+        blocks = [*kind.blocks(study, summary), *learning.other_laws(summary)]
+        blocks += learning.blocks(study, summary) if study.searches else []
         blocks += [Heading("Assumptions"), *map(Text, summary["notes"])]
         section = render_section(blocks, study.folder / "figures")
     with replacing(study.folder / ".section.html") as temporary:
