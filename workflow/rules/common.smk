@@ -7,8 +7,8 @@ from railwear.collector import collect_as_usual, collect_less
 collect_less()  # before the large imports
 
 from railwear.errors import InputError
-from railwear.pipeline import plan
-from railwear.studies.config import PROJECT_CONFIG, open_study, read_config
+from railwear.pipeline import plan, results_folder
+from railwear.studies.config import PROJECT_CONFIG, RESULTS, open_study, read_config
 
 # Without --configfile the default is read; with it, only the files given.
 try:
@@ -17,6 +17,8 @@ try:
     config_files = [Path(os.path.relpath(name)) for name in workflow.configfiles] or [PROJECT_CONFIG]
     resolved = read_config(config_files, dict(workflow.config_settings.config))
     STUDIES = {name: open_study(resolved, name) for name in resolved["studies"]}
+    if workflow.is_main_process:
+        results_folder.refuse_losses(STUDIES.values())
 except InputError as error:
     print(f"error: {error}", file=sys.stderr)
     sys.exit(2)  # a WorkflowError would come with a traceback
@@ -24,11 +26,14 @@ collect_as_usual()
 config.clear()
 config.update(resolved)
 
-STAMPS = {
-    name: {stage: f"results/{name}/.stamps/{stage}.{key}" for stage, key in plan.stage_keys(study).items()}
-    for name, study in STUDIES.items()
-}
+KEYS = {name: plan.stage_keys(study) for name, study in STUDIES.items()}
+STAMPS = {name: {stage: f"results/{name}/.stamps/{stage}.{key}" for stage, key in KEYS[name].items()} for name in KEYS}
 REPORT_STAMP = f"results/.stamps/report.{plan.names_key(STUDIES)}"
+
+# Without its stamp, a stage runs again.
+for name, study in STUDIES.items():
+    if workflow.is_main_process and results_folder.has_damaged_models(study):
+        Path(STAMPS[name]["train"]).unlink(missing_ok=True)
 
 
 wildcard_constraints:

@@ -69,8 +69,12 @@ class History:
         tonnes, limit = float(ends.min()), ENDS[ends.argmin()]
         if np.isinf(tonnes):
             return Life(tonnes, "")
-        ground, lost = (self.at(name, side, tonnes).max() for name in ("ground", "area"))
-        return Life(tonnes, "grinding" if limit != "fatigue" and ground > lost / 2 else limit)
+        return Life(tonnes, "grinding" if limit != "fatigue" and self.ground_share(side) > 0.5 else limit)
+
+    def ground_share(self, side: int) -> float:
+        """Of the metal that the rail has lost in the end, where it has lost most."""
+        ground, lost = (self.arrays[name][-1, :, side] for name in ("ground", "area"))
+        return float(ground[lost.argmax()] / max(lost.max(), 1e-30))
 
     def at(self, name: str, side: int, tonnes: float) -> np.ndarray:
         """By zone, one rail's `side`, `vertical`, `deepest`, `area` or `ground` [m, m2]. It stops when worn out."""

@@ -53,6 +53,7 @@ def job(snakemake: Any) -> Iterator["Study"]:
 
         from railwear.pipeline import plan
         from railwear.pipeline.provenance import provenance
+        from railwear.pipeline.results_folder import written_files
         from railwear.studies.config import open_study
 
         study = open_study(snakemake.config, name, threads=snakemake.threads)
@@ -63,11 +64,12 @@ def job(snakemake: Any) -> Iterator["Study"]:
             actual = plan.stage_keys(study)[stamped]
         if planned != actual:
             raise InputError("the config, an input file or the code was changed during the run; start the run again")
-        record = provenance(study.settings)
+        record, record_file = provenance(study.settings), study.folder / "provenance" / f"{stage}.json"
+        record_file.unlink(missing_ok=True)
         collect_as_usual()
         if stage != "simulate":
             logging.getLogger(__name__).info("started")
         with threadpool_limits(1):  # no result may depend on the core count
             yield study
         if stage != "simulate":
-            write_json(record | {"key": actual}, study.folder / "provenance" / f"{stage}.json")
+            write_json(record | {"key": actual, "files": written_files(study, stage)}, record_file)

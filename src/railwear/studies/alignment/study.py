@@ -133,5 +133,4 @@ class AlignmentStudy(SimulatedStudy[AlignmentSettings]):
         return {"tonnage_mt": self.simulator.tonnes / 1e6}
 
     def notes(self) -> list[str]:
-        recalled = "The default design rules, wear limits, wear chart and fatigue law are recalled, not checked against their sources."
-        return [self.settings.simulation.wear.note, recalled, *self.simulator.stock.notes()]
+        return self.simulator.notes()

@@ -1,0 +1,1 @@
+"""Wear and life, curve by curve along users' routes."""
