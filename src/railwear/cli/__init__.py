@@ -10,6 +10,7 @@ import typer
 
 from railwear.cli.calibrate import calibrate
 from railwear.cli.contact import contact
+from railwear.cli.evolve import evolve
 from railwear.cli.init import init
 from railwear.cli.inspect import inspect
 from railwear.cli.measure import measure
@@ -26,6 +27,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=N
 app.command()(init)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run)
 app.command()(simulate)
+app.command()(evolve)
 app.command()(contact)
 app.command()(inspect)
 app.command()(measure)

@@ -1,12 +1,23 @@
 """railwear contact"""
 
 import json
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from railwear.cli.tables import table_lines
 from railwear.errors import InputError
+from railwear.files.text import printable
+
+_AT_CONTACT = ("wheel y\nmm", "rail y\nmm", "angle\ndeg")
+_COLUMNS = [
+    ("shift\nmm", 0),
+    ("radius\ndifference\nmm", 3),
+    *((f"{side}\n{heading}", 1) for side in ("left", "right") for heading in _AT_CONTACT),
+]
+"""The heading and the decimals of each figure of a contact point."""
 
 
 def contact(
@@ -33,7 +44,7 @@ def contact(
     Example: railwear contact S1002 60E1 --rail-inclination 1:40 --picture contact.png
     """
     from railwear.files.settings import validate
-    from railwear.tasks.contact import PairSettings, describe, pair, summarise
+    from railwear.tasks.contact import PairSettings, pair, summarise
 
     given = {
         **_sources({"wheel": wheel}, wheel_setting),
@@ -49,7 +60,34 @@ def contact(
         from railwear.report.profile_pictures import draw_contact
 
         draw_contact(pairing, picture)
-    typer.echo(json.dumps(summarise(pairing), indent=2) if as_json else describe(pairing))
+    summary = summarise(pairing)
+    typer.echo(json.dumps(summary, indent=2) if as_json else _describe(summary, pairing.title, pairing.as_measured))
+
+
+def _describe(summary: dict[str, Any], title: str, as_measured: bool) -> str:
+    settings, points, conicity = summary["settings"], summary["contact_points"], summary["equivalent_conicity"]
+    slope = f"1:{1 / settings['rail_inclination']:.3g}" if settings["rail_inclination"] else "0"
+    # Decimals keep their digits in a table, where a float would be cut to three figures.
+    columns = {
+        heading: [Decimal(f"{row[name]:z.{decimals}f}") for row in points]
+        for name, (heading, decimals) in zip(points[0], _COLUMNS, strict=True)
+    }
+    lines = [
+        title,
+        "gauge {gauge_mm:g} mm at {gauge_depth_mm:g} mm down, inclination {slope}, back-to-back "
+        "{back_to_back_mm:g} mm, wheel radius {wheel_radius_mm:g} mm".format(
+            slope="as measured" if as_measured else slope, **settings
+        ),
+        "",
+        *table_lines(columns),
+        "Shift is to the right; wheel y counts from the tape circle, and rail y from the track's centre line.",
+        "",
+        *table_lines({name.replace("_", " "): [row[name] for row in conicity] for name in conicity[0]}),
+        f"Equivalent conicity at 3 mm: {summary['equivalent_conicity_3mm']:.3f}",
+    ]
+    if not all(row["conicity"] for row in conicity):
+        lines.append("A conicity of 0 means that the wheelset has no kinematic oscillation of that amplitude.")
+    return "\n".join(map(printable, lines + [f"warning: {warning}" for warning in summary["warnings"]]))
 
 
 def _sources(names: dict[str, str | None], settings: list[str] | None) -> dict[str, Any]:

@@ -5,15 +5,9 @@ from typing import Annotated
 
 import typer
 
-from railwear.files.fingerprint import PACKAGE
+from railwear.files.shipped import workflow_folder
 
 _STARTING_FOLDERS = ("config", "workflow/profiles")
-
-
-def workflow_folder() -> Path:
-    """Where the Snakefile is: inside an installed package, or at the top of a checkout."""
-    shipped = PACKAGE / "shipped"
-    return shipped if shipped.is_dir() else PACKAGE.parents[1]
 
 
 def init(folder: Annotated[Path, typer.Argument(help="The project's folder. Files that it has are kept.")]) -> None:

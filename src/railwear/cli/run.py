@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from railwear.cli.init import workflow_folder
+from railwear.files.shipped import workflow_folder
 
 
 def run() -> None:

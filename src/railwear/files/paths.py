@@ -4,12 +4,14 @@ A list is entered by a number from 0. One of three values may also be named x, y
 """
 
 import difflib
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic import BaseModel
 
 from railwear.errors import InputError
+from railwear.files.settings import parse_yaml
 
 _AXES = {"x": 0, "y": 1, "z": 2, "roll": 0, "pitch": 1, "yaw": 2}
 _MOST_KEYS = 20
@@ -40,6 +42,17 @@ def with_values(settings: BaseModel, values: Mapping[str, Any]) -> dict[str, Any
     for path, value in values.items():
         changed = _replaced(changed, _split(path), 0, value)
     return _Draft.of(changed)
+
+
+def parse_overrides(options: Iterable[str] | None) -> dict[str, Any]:
+    """Values by path, from a command line's KEY=VALUE. A value is read as it would be in a YAML file."""
+    values = {}
+    for option in options or ():
+        path, _, text = map(str.strip, option.partition("="))
+        if not text or path in values:
+            raise InputError(f"--set {option}: give each path once, as KEY=VALUE, such as contact.friction=0.2")
+        values[path] = parse_yaml(os.fsencode(text), f"--set {path}")
+    return values
 
 
 class _Draft(dict[str, Any]):

@@ -75,7 +75,8 @@ def _beside_its_file(name: str, info: ValidationInfo) -> str:
     return str(path) if os.path.isfile(path) else name  # noqa: PTH113 (Path.is_file raises on an unreachable path)
 
 
-def _read_ratio(value: Any) -> Any:
+def read_ratio(value: Any) -> Any:
+    """1/40, 1:40 and "1 in 40" as a number; anything else as it is."""
     ratio = re.fullmatch(r"\s*1\s*(?:[:/]|in)\s*([1-9]\d*\.?\d*)\s*", value) if isinstance(value, str) else None
     return 1 / float(ratio[1]) if ratio else value
 
@@ -87,7 +88,7 @@ def _is_a_slope(value: float) -> float:
 
 
 NameOrFile = Annotated[str, AfterValidator(_beside_its_file)]
-Inclination = Annotated[float, Field(ge=0), BeforeValidator(_read_ratio), AfterValidator(_is_a_slope)]
+Inclination = Annotated[float, Field(ge=0), BeforeValidator(read_ratio), AfterValidator(_is_a_slope)]
 
 S = TypeVar("S", bound=BaseModel)
 
@@ -115,7 +116,11 @@ def _faults(error: ValidationError) -> Iterator[str]:
 
 def read_yaml(path: Path) -> Any:
     """The content of a YAML file within the size limits above, in which no key is given twice."""
-    content = read_bytes(path, MAX_YAML_BYTES)
+    return parse_yaml(read_bytes(path, MAX_YAML_BYTES), path)
+
+
+def parse_yaml(content: bytes, path: str | Path) -> Any:
+    """As `read_yaml`, for text from elsewhere. `path` names it in errors."""
     try:
         _check_size(content, path)
         return yaml.load(content, _Loader)
@@ -131,7 +136,7 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"{path}: not readable as YAML ({reason}); save it as UTF-8 text") from None
 
 
-def _check_size(content: bytes, path: Path) -> None:
+def _check_size(content: bytes, path: str | Path) -> None:
     """Refuse deep nesting, and aliases that expand without bound, before anything is built."""
     values = 0
     open_collections: list[tuple[str | None, int]] = []

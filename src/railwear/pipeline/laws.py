@@ -14,11 +14,21 @@ def under_other_laws(study: T, compare: Callable[[T], tuple[float, float] | None
 
     `compare` simulates both designs in the study that it is given. It returns None if either fails.
     """
-    simulation, found = study.settings.simulation, {}
-    for law in LAWS.keys() - {simulation.wear.law}:
+    simulation = study.settings.simulation
+
+    def in_another_study(law: str) -> tuple[float, float] | None:
         changed = simulation.model_copy(update={"wear": simulation.wear.under(law)})
         settings = study.settings.model_copy(update={"simulation": changed})
-        pair = compare(type(study)(study.name, settings, study.results, study.threads))
+        return compare(type(study)(study.name, settings, study.results, study.threads))
+
+    return by_other_law(simulation.wear.law, in_another_study)
+
+
+def by_other_law(own: str, compare: Callable[[str], tuple[float, float] | None]) -> dict[str, dict[str, Any]]:
+    """As `under_other_laws`, where `compare` is given the name of each law but the `own`."""
+    found = {}
+    for law in LAWS.keys() - {own}:
+        pair = compare(law)
         baseline, optimum = pair or (None, None)
         found[law] = {"baseline": baseline, "optimum": optimum, "survives": bool(pair and pair[1] < pair[0])}
     return dict(sorted(found.items()))

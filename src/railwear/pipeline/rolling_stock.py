@@ -75,7 +75,7 @@ class RollingStock:
                 entry,
             )
             for entry, (movement, run, wheels) in enumerate(zip(self.movements, runs, self.wheels, strict=True))
-            for lubrication, share in _states(run.lubrication)
+            for lubrication, share in lubrication_states(run.lubrication)
             for wheel in wheels
         ]
 
@@ -112,7 +112,7 @@ class RollingStock:
         return [*found, *notes(*self.runs(self.track))]
 
 
-def _states(sides: tuple[Lubrication, Lubrication]) -> list[tuple[tuple[Lubrication, Lubrication], float]]:
+def lubrication_states(sides: tuple[Lubrication, Lubrication]) -> list[tuple[tuple[Lubrication, Lubrication], float]]:
     """Each state of the two rails, with its share. The less reliable one fails whenever the other does."""
     states, reached = [], 0.0
     for bound in sorted({sides[0].working_share, sides[1].working_share, 1.0}):

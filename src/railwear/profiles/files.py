@@ -45,13 +45,30 @@ def source_file(source: str | Path | ProfileFile) -> Path | None:
     return None if str(source).lower() in _CATALOGUE else Path(source)
 
 
-def load_profile(source: str | Path | ProfileFile, kind: Kind, side: Side = "right") -> Profile:
-    """A catalogue profile by name, in any letter case, or a file's. `side` chooses from a file that holds both."""
-    names, path = RAILS if kind == "rail" else WHEELS, source_file(source)
+def load_profile(source: str | Path | ProfileFile, kind: Kind | None = None, side: Side = "right") -> Profile:
+    """Read the cross-section of a rail or a wheel.
+
+    Parameters
+    ----------
+    source : str, Path or ProfileFile
+        A catalogue name in any letter case, such as "60E1", or a profile file.
+    kind : {"rail", "wheel"}, optional
+        By default the shape decides.
+    side : {"right", "left"}
+        Chooses from a file that holds both.
+
+    Returns
+    -------
+    Profile
+        With `y` towards the field side and `z` down [m]. A case takes it as its `rail` or `wheel`.
+    """
+    names, path = {"rail": RAILS, "wheel": WHEELS, None: (*RAILS, *WHEELS)}[kind], source_file(source)
     if path is None and _CATALOGUE[str(source).lower()] in names:
         return build_profile(_CATALOGUE[str(source).lower()])
     if path is None or not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an unreachable path)
-        raise InputError(f"{path or source}: no such {kind}; give one of {', '.join(names)}, or the path of a file")
+        raise InputError(
+            f"{path or source}: no such {kind or 'profile'}; give one of {', '.join(names)}, or the path of a file"
+        )
     return read_profile(source if isinstance(source, ProfileFile) else ProfileFile(file=str(path)), kind, side).profile
 
 

@@ -1,6 +1,6 @@
 """The models that every simulation shares."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
@@ -10,6 +10,7 @@ from railwear.files.settings import Settings
 from railwear.wear.settings import WearSettings
 
 Speed = Annotated[float, Field(ge=2, le=600)]
+WheelAges = Literal["fleet", "new"]
 _OPEN_TRACK_FRICTION = 0.35  # the alignment paper's
 
 

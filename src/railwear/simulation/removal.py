@@ -8,7 +8,7 @@ gauge corner wears. Arrays run over zone, side and place on the grid. SI units.
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy  # loads ndimage on first use, which one passage never makes
 
 from railwear.contact.blending import RailSections
 from railwear.contact.records import SCAN_ANGLE, SCAN_COS, SCAN_SIN
@@ -28,7 +28,7 @@ _LEVELLING_DEPTH = 0.05e-3  # a shallower step levels in proportion
 
 def smooth_wear(depths: np.ndarray, width: float) -> np.ndarray:
     """Bins along the last axis under a Gaussian of standard deviation `width` [m]. The area is kept."""
-    return gaussian_filter1d(depths, width / BIN, mode="reflect")
+    return scipy.ndimage.gaussian_filter1d(depths, width / BIN, mode="reflect")
 
 
 class WearingRails:
@@ -82,8 +82,8 @@ class WearingRails:
         result, so that an arc keeps its radius.
         """
         width = _RIPPLE / self.grid.step
-        moves = gaussian_filter1d(self.inward, width, mode="nearest") - self.inward
-        moves -= gaussian_filter1d(moves, width, mode="nearest")
+        moves = scipy.ndimage.gaussian_filter1d(self.inward, width, mode="nearest") - self.inward
+        moves -= scipy.ndimage.gaussian_filter1d(moves, width, mode="nearest")
         return moves * np.minimum(depths / np.maximum(np.abs(moves), _LEVELLING_DEPTH), 1)
 
     def _place_on_grid(self, rail: Profile) -> np.ndarray:

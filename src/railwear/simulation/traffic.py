@@ -10,11 +10,9 @@ from railwear.dynamics.settings import TrailingLoad
 from railwear.errors import InputError
 from railwear.files.settings import NameOrFile, Settings
 from railwear.profiles import Profile, ProfileSource, load_profile
-from railwear.simulation.physics import Speed
+from railwear.simulation.physics import Speed, WheelAges
 from railwear.simulation.wheels import WheelWear
 from railwear.vehicles import Vehicle, load_vehicle
-
-WheelAges = Literal["fleet", "new"]
 
 
 class VehicleInUse(Settings):

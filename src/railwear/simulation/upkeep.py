@@ -3,8 +3,8 @@
 from typing import ClassVar, Protocol
 
 import numpy as np
+import scipy  # loads ndimage on first use, which one passage never makes
 from pydantic import Field
-from scipy.ndimage import gaussian_filter1d
 
 from railwear.files.settings import Settings
 from railwear.simulation.cracks import Cracks
@@ -42,6 +42,6 @@ class PreventiveGrinding(Settings):
     def grind(self, rails: WearingRails, cracks: Cracks, side: int, number: int) -> np.ndarray:
         depths = np.zeros_like(rails.inward)
         reached = np.interp(np.degrees(rails.angle[:, side]), _STONES_DEG, (0, 1, 1, 0))
-        depths[:, side] = gaussian_filter1d(1e-3 * self.depth_mm * reached, _BLEND / rails.grid.step)
+        depths[:, side] = scipy.ndimage.gaussian_filter1d(1e-3 * self.depth_mm * reached, _BLEND / rails.grid.step)
         rails.remove(depths)
         return depths

@@ -31,9 +31,13 @@ def read_config(files: Sequence[Path], overrides: dict[str, Any] | None = None) 
     merged: Any = {}
     for layer in [*map(read_yaml, files), overrides or {}]:
         merged = _overlay(merged, layer)
-    source = ", ".join(map(str, files))
+    return resolve_config(merged, ", ".join(map(str, files)), files[0].parent)
+
+
+def resolve_config(config: Any, source: str, folder: Path) -> dict[str, Any]:
+    """A config's content, checked and filled in. `source` names it in errors, and its paths count from `folder`."""
     resolved: dict[str, Any] = {}
-    for name, written in validate(_Outline, merged, source).studies.items():
+    for name, written in validate(_Outline, config, source).studies.items():
         study, place = migrated(written), f"{source}: studies.{name}"
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", name):
             raise InputError(f"{place}: name a study with a letter, then up to 63 letters, digits or underscores")
@@ -41,7 +45,7 @@ def read_config(files: Sequence[Path], overrides: dict[str, Any] | None = None) 
             raise InputError(f"{place}: that name is taken by the workflow or by another study; choose another")
         if not isinstance(study.get("kind"), str) or study["kind"] not in KINDS:
             raise InputError(f"{place}.kind: found {study.get('kind')!r}; choose from {', '.join(KINDS)}")
-        settings = validate(settings_model(study["kind"]), study, place, folder=files[0].parent)
+        settings = validate(settings_model(study["kind"]), study, place, folder)
         resolved[name] = settings.model_dump(mode="json")
     return {"studies": resolved}
 

@@ -12,6 +12,7 @@ KINDS = {
     "alignment": "Alignment",
     "suspension": "Suspension",
     "grinding": "Grinding",
+    "parametric": "Parametric",
     "table": "Table",
 }
 """Each kind's folder, and the start of its classes' names."""

@@ -99,32 +99,3 @@ def summarise(pairing: Pairing) -> dict[str, Any]:
         "contact_points": [dict(zip(columns, row, strict=True)) for row in rows.tolist()],
         "warnings": list(dict.fromkeys(f"{profile.name}: {profile.note}" for profile in profiles if profile.note)),
     }
-
-
-def describe(pairing: Pairing) -> str:
-    """The results as text."""
-    summary, settings = summarise(pairing), pairing.settings
-    slope = f"1:{1 / settings.rail_inclination:.3g}" if settings.rail_inclination else "0"
-    if pairing.as_measured:
-        slope = "as measured"
-    lines = [
-        pairing.title,
-        f"gauge {settings.gauge_mm:g} mm at {settings.gauge_depth_mm:g} mm down, inclination {slope}, "
-        f"back-to-back {settings.back_to_back_mm:g} mm, wheel radius {settings.wheel_radius_mm:g} mm",
-        "",
-        f"{'':7}{'radius':>11}{'left contact':>25}{'right contact':>27}",
-        f"{'shift':>7}{'difference':>11}" + f"{'wheel y':>11}{'rail y':>8}{'angle':>8}" * 2,
-        f"{'mm':>7}{'mm':>11}" + f"{'mm':>11}{'mm':>8}{'deg':>8}" * 2,
-        *(
-            ("{:7.0f}{:11.3f}" + "{:11.1f}{:8.1f}{:8.1f}" * 2).format(*row.values())
-            for row in summary["contact_points"]
-        ),
-        "Shift is to the right; wheel y counts from the tape circle, and rail y from the track's centre line.",
-        "",
-        "amplitude mm" + "".join(f"{1e3 * amplitude:7.0f}" for amplitude in pairing.amplitudes),
-        "conicity    " + "".join(f"{value:7.3f}" for value in pairing.conicity),
-        f"Equivalent conicity at 3 mm: {summary['equivalent_conicity_3mm']:.3f}",
-    ]
-    if not pairing.conicity.all():
-        lines.append("A conicity of 0 means that the wheelset has no kinematic oscillation of that amplitude.")
-    return "\n".join(lines + [f"warning: {warning}" for warning in summary["warnings"]])

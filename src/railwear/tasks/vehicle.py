@@ -32,18 +32,3 @@ def summarise_vehicle(run: Run, find_critical_speed: bool) -> dict[str, Any]:
         speed = critical_speed(run, HIGHEST_SPEED_KM_H / 3.6)
         summary["critical_speed_km_h"] = speed and round(3.6 * speed)
     return summary
-
-
-def describe_vehicle(summary: dict[str, Any]) -> str:
-    """The summary as text."""
-    lines = [
-        "{name}: {mass_kg:.0f} kg, {axle_load_kn:.1f} kN an axle, {bodies} bodies, "
-        "{degrees_of_freedom} degrees of freedom".format(**summary),
-        "Natural frequencies, undamped, with the wheelsets held:",
-        *("  {frequency_hz:7.2f} Hz  {body} {motion} ({share:.0%})".format(**mode) for mode in summary["modes"]),
-        "{wheel} on {rail} (conicity {equivalent_conicity_3mm:.3f}) at {speed_km_h:g} km/h: ".format(**summary)
-        + ("stable" if summary["stable"] else "HUNTS"),
-    ]
-    if "critical_speed_km_h" in summary:
-        lines.append(f"Critical speed: {summary['critical_speed_km_h'] or f'above {HIGHEST_SPEED_KM_H}'} km/h")
-    return "\n".join(lines + summary["notes"])

@@ -16,7 +16,18 @@ _FARTHEST_FROM_AXLE_M = 0.7
 
 
 def load_vehicle(name_or_path: str | Path) -> Vehicle:
-    """A catalogue vehicle by name, in any letter case, or a vehicle file."""
+    """Read and check a vehicle.
+
+    Parameters
+    ----------
+    name_or_path : str or Path
+        A catalogue name in any letter case, such as "metro_a", or a vehicle file.
+
+    Returns
+    -------
+    Vehicle
+        Its bodies and elements, under the keys and in the units of the file. A case takes it as its `vehicle`.
+    """
     name = str(name_or_path).lower()
     path = _CATALOGUE / f"{name}.yaml" if name in VEHICLES else Path(name_or_path)
     if not path.is_file():

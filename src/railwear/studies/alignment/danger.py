@@ -15,8 +15,8 @@ _LABELS = {
     "peak_body_lateral_m_s2": ("lateral body acceleration", " m/s2"),
     "peak_body_vertical_m_s2": ("vertical body acceleration", " m/s2"),
 }
-_SAFETY_QUANTILE = 0.9  # a limit counts as broken if one passage in ten breaks it, however many are simulated
-_PRESSURE_QUANTILE = 0.5
+SAFETY_QUANTILE = 0.9  # a limit counts as broken if one passage in ten breaks it, however many are simulated
+PRESSURE_QUANTILE = 0.5
 
 
 class Exposure(NamedTuple):
@@ -39,8 +39,8 @@ def _exposures(history: History, simulator: CurveSimulator) -> Iterator[tuple[bo
         if not peaks["peak_pressure_mpa"].size:
             continue
         for index, limit in settings.safety.on_peaks(movement.vehicle.axle_load_n).items():
-            yield True, Exposure(name, *_LABELS[index], float(np.quantile(peaks[index], _SAFETY_QUANTILE)), limit)
-        pressure_gpa = float(np.quantile(peaks["peak_pressure_mpa"], _PRESSURE_QUANTILE)) / 1e3
+            yield True, Exposure(name, *_LABELS[index], float(np.quantile(peaks[index], SAFETY_QUANTILE)), limit)
+        pressure_gpa = float(np.quantile(peaks["peak_pressure_mpa"], PRESSURE_QUANTILE)) / 1e3
         yield False, Exposure(name, "contact pressure", " GPa", pressure_gpa, hardness_gpa)
 
 

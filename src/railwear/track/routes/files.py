@@ -46,7 +46,22 @@ def read_routes(path: str | Path, columns: Sequence[str] = ()) -> list[Route]:
 
 
 def read_route(path: str | Path, name: str | None = None, columns: Sequence[str] = ()) -> Route:
-    """The track whose name is this or ends in these words, in any letter case; or the file's only track."""
+    """Read one track of a real line.
+
+    Parameters
+    ----------
+    path : str or Path
+        A LandXML, railML or IFC file, or a table of curves or segments.
+    name : str, optional
+        The track's name or its last words, in any letter case. Needed only where the file holds several.
+    columns : sequence of str
+        What headings hold and in which unit, as entries such as "Curve R=radius_ft".
+
+    Returns
+    -------
+    Route
+        With its `curves`, its `length_m` [m] and the `warnings` of reading it.
+    """
     tracks = _tracks(Path(path), columns)
     wanted = "" if name is None else name.strip().casefold()
     matches = (
