@@ -78,3 +78,26 @@ studies:
     search: {population: 12, generations: 5}
     verify: {max_rounds: 1}
     sensitivity: {base_samples_log2: 6}
+
+  parametric:
+    kind: parametric
+    samples: 8
+    simulation:
+      case:
+        vehicle: metro_a
+        rail: CHN60
+        speed_km_h: 60
+        wheel_ages: new
+        numerics: {time_step_ms: 2}
+        track:
+          irregularity: {spectrum: fra_5}
+          sections: [{kind: curve, length_m: 30, radius_m: 400, cant_mm: 90}]
+      parameters:
+        friction: {sets: contact.friction, range: [0.15, 0.5]}
+        yaw_stiffness: {sets: vehicle.elements.primary_spring.stiffness_n_m.x, range: [3.0e+6, 2.0e+7]}
+      no_hunting: true
+    objective: {measure: rail_wear_mm2, constraints: {fatigue_damage: {at_most_times_present: 2}}, fresh_tracks: 2}
+    surrogate: {models: [linear], folds: 2}
+    search: {population: 12, generations: 5}
+    verify: {max_rounds: 2}
+    sensitivity: {base_samples_log2: 6}

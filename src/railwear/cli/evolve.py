@@ -46,7 +46,7 @@ def evolve(
     loaded = load_case(case, parse_overrides(settings))
     folder = evolution_folder(out, files_read(case, provenance(loaded)))
     try:
-        with progress("Per cent of the tonnage") as show:
+        with progress("Wearing the rails") as show:
             worn = task.evolve(loaded, tonnage_mt, results=results, progress=show)
     except RunFailed as failure:
         folder.remove_unwritten()

@@ -24,7 +24,10 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
         next_line = started + 1
 
         def show(done: int, total: int) -> None:
-            nonlocal next_line
+            nonlocal next_line, started
+            if not done:  # what came before, such as wearing the wheels, says nothing of the pace
+                started = time.monotonic()
+                next_line = started + 1
             bar.update(task, completed=done, total=total, visible=True)
             if not console.is_terminal and 0 < done < total and (now := time.monotonic()) > next_line:
                 next_line = now + _LINE_INTERVAL_S

@@ -128,16 +128,18 @@ class Case(RailCare):
 CaseSource = str | os.PathLike[str] | Mapping[str, Any] | Case
 
 
-def load_case(case: CaseSource, overrides: Mapping[str, Any] | None = None) -> Case:
+def load_case(case: CaseSource, overrides: Mapping[str, Any] | None = None, *, folder: Path = Path()) -> Case:
     """Read and check a case, and change any values in it.
 
     Parameters
     ----------
     case : path, dict or Case
-        The files that a case file names count from its folder; all others, from the working folder.
+        The files that a case file names count from its folder.
     overrides : dict, optional
         New values by dotted path, in the unit that each key names: `contact.friction`, `track.sections.0.cant_mm`,
         `vehicle.elements.primary_spring.stiffness_n_m.x`.
+    folder : Path
+        From which the files that a dict or an override names count; by default the working folder.
 
     Returns
     -------
@@ -152,10 +154,10 @@ def load_case(case: CaseSource, overrides: Mapping[str, Any] | None = None) -> C
     if isinstance(case, str | os.PathLike):
         case = validate(Case, read_yaml(Path(case)), os.fspath(case), Path(case).parent)
     elif not isinstance(case, Case):
-        case = validate(Case, _plain(case), "the case")
+        case = validate(Case, _plain(case), "the case", folder)
     if not overrides:
         return case
-    return validate(Case, with_values(case, {"overrides": _plain(overrides)}), "with the overrides")
+    return validate(Case, with_values(case, {"overrides": _plain(overrides)}), "with the overrides", folder)
 
 
 def _plain(value: Any) -> Any:

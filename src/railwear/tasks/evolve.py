@@ -33,6 +33,7 @@ from railwear.track import sample_alignment
 from railwear.wear.passage import SIDES, RunFailed
 
 MAX_TONNAGE_MT = 100_000
+_WORK_EXPONENT = 0.7  # [E] of the tonnage: the steps on new rails are short
 _SNAPSHOTS = 5  # equal steps of the tonnage at which `profiles` holds the outlines
 
 
@@ -185,7 +186,7 @@ def evolve(
         A folder of results whose cache is used. By default that is `results` if it has a cache already, and
         otherwise the user's own cache folder.
     progress : callable, optional
-        Is given the per cent of the tonnage that is done, and 100.
+        Is given the per cent of the work that is done, and 100.
 
     Returns
     -------
@@ -250,11 +251,12 @@ class _Watched(Request):
 
     def run(self) -> Arrays:
         progress, tonnes = self.progress, self.service.tonnes
+        progress(0, 100)
 
         class Reporting(RailsInService):
             def after_round(self, done: Round) -> None:
                 super().after_round(done)
-                progress(round(100 * self.evolution.tonnes / tonnes), 100)
+                progress(round(100 * (self.evolution.tonnes / tonnes) ** _WORK_EXPONENT), 100)
 
         rails = Reporting(self.service)
         rails.run()
