@@ -1,28 +1,27 @@
-# Grinding targets and an interval for a metro curve of R400; see docs/grinding.md. Run it with
+# Grinding a main-line curve of R1200 under mixed traffic; see docs/grinding.md. Run it with
 #   snakemake --cores 2 --configfile config/grinding.yaml -- grinding
-# Nothing here is measured: the rails and the worn wheels are worn by simulation.
+# Nothing here is measured: the rails start new, and the wheels are worn by simulation.
 studies:
   grinding:
     kind: grinding
-    samples: 32
-    batch_size: 16
+    samples: 24
+    batch_size: 12
     simulation:
-      rail: CHN60
-      speed_km_h: 60
-      traffic:
-        - {vehicle: metro_a, share: 1}
-        - {vehicle: metro_a, share: 2, wheel_wear: {depth_mm: 1}, axle_load_t: 14, speed_km_h: 65, reverse: true}
+      rail: 60E1
+      rail_grade: R260
+      speed_km_h: 130
+      trains:
+        - {name: regional, consist: [{vehicle: regional_emu, count: 4}], mt_per_year: 8}
+        - {name: freight, consist: [{vehicle: y25_laden, count: 20}], mt_per_year: 12, speed_km_h: 90}
       track:
-        support: metro_slab
-        irregularity: {spectrum: fra_5, seed: 1}
-        sections: [{kind: curve, length_m: 40, radius_m: 400, cant_mm: 90}]  # to the right: the left rail is high
+        support: ballasted
+        irregularity: {spectrum: fra_6, seed: 1}
+        sections: [{kind: curve, length_m: 40, radius_m: 1200, cant_mm: 90}]  # to the right: the left rail is high
       grinding:
-        worn_for_mt: 50  # or give each rail `measured: FILE` and its wear
-        left: {tilt_mrad: [0, 90], relief_mm: [-1.5, 1.5]}  # both tilts help the wheelsets to steer
-        right: {tilt_mrad: [-60, 0]}
-        interval_mt: [40, 320]
-      numerics: {time_step_ms: 2}
-    objective: {baseline_intervals: 4, front_designs: 5, finalists: 2}
+        # For your own rails: left: {measured: high.ban}, right: {measured: low.ban}
+        interval_mt: [15, 120]
+      limits: {preset: main_line}
+    objective: {baseline_intervals: 4, front_designs: 2, finalists: 2}
     surrogate: {models: [linear, gaussian_process]}
     search: {population: 40, generations: 40}
     verify: {min_rounds: 4, max_rounds: 4, tolerance_pct: 5}

@@ -15,6 +15,8 @@ from railwear.wear.passage import SIDES
 GRINDINGS = ("first", "later")
 """Those whose shapes are kept: of all that cut a rail, the first and the one in the middle."""
 
+_NEAR = 5e-5  # m
+
 
 @dataclass(frozen=True)
 class GroundLife(Request):
@@ -65,12 +67,25 @@ class _RecordedRails(RailsInService):
         before, found = self.rails.inward, [self._as_it_is(side) for side in range(2)]
         super().grind_next()
         for side in np.flatnonzero((self.rails.inward != before).any(axis=(0, 2))):
-            self._visits[side].append(replace(found[side], after=self.rails.profile(0, side)))
+            self._visits[side].append(replace(found[side], after=self._outline(side)))
 
     def _as_it_is(self, side: int) -> _Visit:
-        rail, y = self.rails.profile(0, side), self.rails.grid.outline(self.rails.inward[0, side])[0]
+        rail, y = self._outline(side), self.rails.grid.outline(self.rails.inward[0, side])[0]
         cracks = self.cracks.depth[self._growth, 0, side], self.cracks.damage[self._growth, 0, side]
         return _Visit(rail, rail, np.array([y, *cracks]))
+
+    def _outline(self, side: int) -> Profile:
+        """The grid does not go round the field side, so there the ground top is joined to the side that it started with."""
+        rail, start = self.rails.profile(0, side), self.rails.start[side]
+        field = np.arange(start.y.size) > start.z.argmin()
+        outside = field & (rail.y > np.interp(rail.z, np.maximum.accumulate(start.z[field]), start.y[field]) + _NEAR)
+        folded = field & (np.diff(rail.z, prepend=0) < -_NEAR)
+        if not (outside | folded).any():
+            return rail
+        top = int(np.argmax(outside | folded))
+        below = field & (start.z > rail.z[top - 1] + _NEAR) & (start.y > rail.y[top - 1] - 1e-3)
+        below = np.arange(start.y.size) >= below.argmax()
+        return replace(rail, y=np.r_[rail.y[:top], start.y[below]], z=np.r_[rail.z[:top], start.z[below]])
 
     def grinding_arrays(self) -> Arrays:
         arrays = {

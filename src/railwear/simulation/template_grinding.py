@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 import numpy as np
-from scipy.ndimage import binary_dilation, find_objects, gaussian_filter1d, label
+from scipy.ndimage import binary_dilation, gaussian_filter1d, label
 
 from railwear.contact.surfaces import ScanGrid, scan_axes
 from railwear.profiles import Profile
@@ -21,7 +21,7 @@ from railwear.simulation.removal import Pair, WearingRails
 Cut = Literal["band", "whole_head"]
 
 _BAND_DAMAGE = 0.5  # [E] metal that has used this share of its life to a crack belongs to the cracked band
-_BAND_MARGIN = 2e-3  # [E] on either side of the band, since stones are not set more closely
+_STONE_REACH = 3e-3  # [E] a cut has the template's shape this far to either side of a crack, and then runs out flat
 _ROUNDING, _TIGHTEST = 0.7e-3, 0.010  # [E] edges sharper than this radius are rounded over that length
 
 
@@ -83,7 +83,7 @@ class TemplateGrinding:
         return surface + error + max(-(np.maximum(spare, 0) + error)[needed].min(initial=0), 0)
 
     def _band(self, rails: WearingRails, zone: int, side: int, depths: np.ndarray, error: np.ndarray) -> np.ndarray:
-        """What stands above the template is taken off, and then only the stones over each band cut its `depths`.
+        """What stands above the template is taken off, and then each cracked place is cut by its own `depths`.
 
         For the first, the template follows the side wear and rests on the middle of the head, which keeps its height.
         It is left out unless it would cut more than the least depth.
@@ -97,12 +97,10 @@ class TemplateGrinding:
         stands_out = ((shape - inward) * cosine)[reached].max() > self.least_depth
         surface = shape + error if stands_out else inward
 
-        cracked = reached & (depths > 0)
-        bands = label(binary_dilation(cracked, iterations=round(_BAND_MARGIN / rails.grid.step)))[0]
-        for (band,) in find_objects(bands):
-            stones = _with_flat_ends(shape, band) + error
-            deeper = (inward + depths / cosine - stones)[band][cracked[band]].max()
-            surface = np.maximum(surface, stones + deeper)
+        if (cracked := np.flatnonzero(reached & (depths > 0))).size:
+            stones = _stones_at(cracked, shape, round(_STONE_REACH / rails.grid.step)) + error
+            deeper = (inward + depths / cosine - shape - error)[cracked]
+            surface = np.maximum(surface, (stones + deeper[:, None]).max(axis=0))
         return surface
 
 
@@ -118,10 +116,10 @@ def _on_grid(template: Template, grid: ScanGrid) -> np.ndarray:
     return np.interp(grid.across, *scan_axes(y - grid.origin_y, z))
 
 
-def _with_flat_ends(surface: np.ndarray, band: slice) -> np.ndarray:
-    """The surface within a band, and beyond it the facets that the band's outermost stones leave."""
+def _stones_at(centres: np.ndarray, surface: np.ndarray, reach: int) -> np.ndarray:
+    """For each centre a row: the surface within `reach` places of it, and beyond them flat facets."""
     places = np.arange(surface.size)
-    nearest = np.clip(places, band.start, band.stop - 1)
+    nearest = np.clip(places, centres[:, None] - reach, centres[:, None] + reach)
     return surface[nearest] + np.gradient(surface)[nearest] * (places - nearest)
 
 
