@@ -11,6 +11,11 @@ studies:
       track:
         irregularity: {spectrum: chinese_ballastless}
         sections: [{kind: straight, length_m: 200}]
+      wheel_ages: new
+      interval_mt: 5
+      least_steps: 2
+      scatter: {zone_m: 20}
+      numerics: {time_step_ms: 3}
     objective: {fresh_tracks: 1}
     surrogate: {folds: 2, hidden_sizes: [2]}
     search: {population: 12, generations: 5}
@@ -77,4 +82,27 @@ studies:
     surrogate: {models: [linear], folds: 2}
     search: {population: 12, generations: 5}
     verify: {max_rounds: 1}
+    sensitivity: {base_samples_log2: 6}
+
+  parametric:
+    kind: parametric
+    samples: 8
+    simulation:
+      case:
+        vehicle: metro_a
+        rail: CHN60
+        speed_km_h: 60
+        wheel_ages: new
+        numerics: {time_step_ms: 2}
+        track:
+          irregularity: {spectrum: fra_5}
+          sections: [{kind: curve, length_m: 30, radius_m: 400, cant_mm: 90}]
+      parameters:
+        friction: {sets: contact.friction, range: [0.15, 0.5]}
+        yaw_stiffness: {sets: vehicle.elements.primary_spring.stiffness_n_m.x, range: [3.0e+6, 2.0e+7]}
+      no_hunting: true
+    objective: {measure: rail_wear_mm2, constraints: {fatigue_damage: {at_most_times_present: 2}}, fresh_tracks: 2}
+    surrogate: {models: [linear], folds: 2}
+    search: {population: 12, generations: 5}
+    verify: {max_rounds: 2}
     sensitivity: {base_samples_log2: 6}

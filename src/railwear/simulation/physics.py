@@ -1,6 +1,6 @@
 """The models that every simulation shares."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
@@ -10,6 +10,7 @@ from railwear.files.settings import Settings
 from railwear.wear.settings import WearSettings
 
 Speed = Annotated[float, Field(ge=2, le=600)]
+WheelAges = Literal["fleet", "new"]
 _OPEN_TRACK_FRICTION = 0.35  # the alignment paper's
 
 
@@ -22,10 +23,10 @@ class Physics(Settings):
 
 
 class FieldPhysics(Physics):
-    """The models for years of service: the friction of dry track in the open, and a time step of 2 ms."""
+    """The models for years of service: the friction of dry track in the open, and a time step of 4 ms."""
 
     contact: ContactSettings = ContactSettings(friction=_OPEN_TRACK_FRICTION)
-    numerics: Numerics = Numerics(time_step_ms=2)
+    numerics: Numerics = Numerics(time_step_ms=4)
 
     @field_validator("contact", mode="before")
     @classmethod

@@ -5,10 +5,12 @@ on the grid of the gap scan and moves in that scan's inward direction, so its po
 gauge corner wears. Arrays run over zone, side and place on the grid. SI units.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy  # loads ndimage on first use, which one passage never makes
 
 from railwear.contact.blending import RailSections
 from railwear.contact.records import SCAN_ANGLE, SCAN_COS, SCAN_SIN
@@ -28,18 +30,20 @@ _LEVELLING_DEPTH = 0.05e-3  # a shallower step levels in proportion
 
 def smooth_wear(depths: np.ndarray, width: float) -> np.ndarray:
     """Bins along the last axis under a Gaussian of standard deviation `width` [m]. The area is kept."""
-    return gaussian_filter1d(depths, width / BIN, mode="reflect")
+    return scipy.ndimage.gaussian_filter1d(depths, width / BIN, mode="reflect")
 
 
 class WearingRails:
-    """The same `start` at each of the `stations` [m]. The rails stay where they are in the track."""
+    """The same `start` at each of the `stations` [m], or each one's `own`. They stay where they are in the track."""
 
-    def __init__(self, start: Pair, stations: np.ndarray, scan_step: float) -> None:
-        self.start, self.stations, self.grid = start, stations, ScanGrid.over(start, scan_step)
+    def __init__(self, start: Pair, stations: np.ndarray, scan_step: float, own: Sequence[Pair] = ()) -> None:
+        self.start, self.stations = start, stations
+        self.grid = ScanGrid.over([*start, *chain(*own)], scan_step)
         self._start_inward = np.array([self.grid.scan(rail)[0] for rail in start])
         self._corner = int(self._start_inward[0].argmin())
         self._places = [self._place_on_grid(rail) for rail in start]
-        self.move_to(np.tile(self._start_inward, (stations.size, 1, 1)))
+        scanned = [[self.grid.scan(rail)[0] for rail in pair] for pair in own]
+        self.move_to(np.array(scanned or [self._start_inward] * stations.size))
 
     def move_to(self, inward: np.ndarray) -> None:
         """Give the surfaces these places."""
@@ -82,8 +86,10 @@ class WearingRails:
         result, so that an arc keeps its radius.
         """
         width = _RIPPLE / self.grid.step
-        moves = gaussian_filter1d(self.inward, width, mode="nearest") - self.inward
-        moves -= gaussian_filter1d(moves, width, mode="nearest")
+        margin = int(8 * width) + 1
+        padded = np.pad(self.inward, ((0, 0), (0, 0), (margin, margin)), "reflect", reflect_type="odd")
+        moves = scipy.ndimage.gaussian_filter1d(padded, width) - padded
+        moves = (moves - scipy.ndimage.gaussian_filter1d(moves, width))[..., margin:-margin]
         return moves * np.minimum(depths / np.maximum(np.abs(moves), _LEVELLING_DEPTH), 1)
 
     def _place_on_grid(self, rail: Profile) -> np.ndarray:
