@@ -37,14 +37,9 @@ def read_config(files: Sequence[Path], overrides: dict[str, Any] | None = None) 
 def resolve_config(config: Any, source: str, folder: Path) -> dict[str, Any]:
     """A config's content, checked and filled in. `source` names it in errors, and its paths count from `folder`."""
     resolved: dict[str, Any] = {}
-<<<<<<< HEAD
-    for name, written in validate(_Outline, merged, source).studies.items():
-        place = f"{source}: studies.{name}"
-        study = migrated(written, place, files[0].parent)
-=======
     for name, written in validate(_Outline, config, source).studies.items():
-        study, place = migrated(written), f"{source}: studies.{name}"
->>>>>>> api
+        place = f"{source}: studies.{name}"
+        study = migrated(written, place, folder)
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", name):
             raise InputError(f"{place}: name a study with a letter, then up to 63 letters, digits or underscores")
         if name.lower() in _RESERVED or name.lower() in map(str.lower, resolved):
