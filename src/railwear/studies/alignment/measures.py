@@ -12,6 +12,12 @@ WEAR_ENDS = tuple(end.replace(" ", "_") for end in ENDS[:-1])
 CRACK_ENDS = ("slow_cracks", "cracks", "fast_cracks")
 """In the order of the cracks' GROWTH_FACTORS."""
 AT_HORIZON = ("side_mm", "vertical_mm", "area_mm2", "deepest_mm", "crack_mm")
+MEASURES = tuple(
+    f"{rail}_{name}"
+    for rail in RAILS
+    for name in ("wear_mm", *AT_HORIZON, "ground_share", *(f"{end}_pace" for end in (*WEAR_ENDS, *CRACK_ENDS)))
+)
+"""What `curve_measures` gives."""
 
 _ZONES = 9  # of a sampled curve: three to each transition and to the circle
 _LEAST = 1e-6  # keeps the logarithm of an untouched measuring point finite
@@ -76,10 +82,11 @@ def paces(history: History, side: int) -> dict[str, float]:
 
 
 def curve_measures(history: History) -> dict[str, float]:
-    """`worst_section` after the timetable's tonnage and `paces`, for both rails."""
+    """`worst_section` after the timetable's tonnage `paces` and the share of the metal ground off, for both rails."""
     found = {}
     for rail in RAILS:
         at_horizon = worst_section(history, SIDE[rail], history.horizon)
         found |= {f"{rail}_{name}": value for name, value in at_horizon.items()}
         found |= {f"{rail}_{name}_pace": value for name, value in paces(history, SIDE[rail]).items()}
+        found[f"{rail}_ground_share"] = history.ground_share(SIDE[rail])
     return found

@@ -92,6 +92,18 @@ class CurveSimulator:
         self.tonnage = settings.timetable.tonnage(settings, self.stock.movements)
         self.tonnes = self.tonnage.after(settings.timetable.years)
         """Of the timetable's years."""
+        self.longest = self.tonnage.after(LONGEST_LIFE_YEARS)
+
+    def notes(self) -> list[str]:
+        """What a reader of the results must know."""
+        recalled = "The default design rules, limits, wear chart and fatigue law are recalled, not checked."
+        grinding = self.settings.grinding
+        regime = (
+            f"The rails are ground by {grinding.depth_mm:g} mm every {grinding.interval_mt:g} Mt."
+            if grinding
+            else "The rails are taken never to be ground; state `grinding` if they are."
+        )
+        return [self.settings.wear.note, regime, recalled, *self.stock.notes()]
 
     def _track(self, stretch: Stretch) -> Track:
         way = dict(self.settings.track) | {"gauge_mm": stretch.gauge_mm or self.settings.track.gauge_mm}
@@ -110,12 +122,11 @@ class CurveSimulator:
             settings.fatigue,
             self.cycle,
         )
-        longest = self.tonnage.after(LONGEST_LIFE_YEARS) if whole_life else self.tonnes
         return Service(
             scenario,
             self.tonnes,
             settings.limits,
-            longest,
+            self.longest if whole_life else self.tonnes,
             settings.least_steps,
             cracks=settings.cracks,
             upkeep=settings.grinding,
