@@ -6,8 +6,9 @@ import pytest
 from railwear.errors import InputError
 from railwear.files.settings import validate
 from railwear.pipeline import stages
-from railwear.pipeline.dataset import Dataset, assemble_dataset
-from railwear.studies.suspension.calibration import calibrate
+from railwear.pipeline.dataset import Dataset
+from railwear.pipeline.screening import screen
+from railwear.studies.suspension.conclusion import calibrate
 from railwear.studies.suspension.recovery import describe_recovery, recovery_table
 from railwear.studies.suspension.settings import SuspensionSettings
 from railwear.studies.suspension.signals import analyse, resample
@@ -70,7 +71,7 @@ def test_the_exported_vehicle_loads_as_it_is_and_says_synthetic(calibrated):
 def test_a_record_file_reuses_every_sample_and_matches_its_source(calibrated):
     synthetic, _ = calibrated
     study = open_study(synthetic.results, {"record": {"file": str(synthetic.folder / "synthetic_record.csv")}})
-    dataset, original = assemble_dataset(study), Dataset.read(synthetic.folder / "dataset.csv")
+    dataset, original = study.dataset(), Dataset.read(synthetic.folder / "dataset.csv")
     assert study.cache.simulated == 0
     for output in study.outputs:
         assert dataset[output] == pytest.approx(original[output], rel=1e-3)
@@ -79,10 +80,10 @@ def test_a_record_file_reuses_every_sample_and_matches_its_source(calibrated):
 
 def test_screening_keeps_a_symmetric_effect_that_vip_misses(tmp_path):
     study = open_study(tmp_path, parameters=SIMULATION["parameters"] | {"pad": {"sets": "pad.stiffness_n_m.z"}})
-    points = stages.sample_points(study, 0, 64)
-    table = stages.design_table(study, points).table
-    found = study.screen(
-        Dataset(table.assign(**dict.fromkeys(study.outputs, 1 + (points[:, 0] - 0.5) ** 2 + points[:, 1])))
+    points = study.points(0, 64)
+    table = study.design_table(points).table
+    found = screen(
+        study, Dataset(table.assign(**dict.fromkeys(study.outputs, 1 + (points[:, 0] - 0.5) ** 2 + points[:, 1])))
     )
     assert found["vip"]["rho_vertical"]["wedge"] < 1
     assert found["kept"]["rho_vertical"] == [0, 1]
@@ -112,7 +113,10 @@ def test_the_cube_spans_the_ranges_at_the_stated_load(tmp_path):
 def test_the_lateral_reading_holds_gravity_as_the_body_rolls(tmp_path):
     wagon = open_study(tmp_path, sensor_m=(3, 0, 1)).wagon
     motion = record_passage(wagon.run, sensors=[(3, 0, 1)])[1]["acceleration"][:, [1, 0]].T
-    ratio = analyse(wagon.accelerations(wagon.nominal_point))["spectra"] / analyse(resample(motion, 500))["spectra"]
+    ratio = (
+        analyse(wagon.request(wagon.nominal_point).accelerations())["spectra"]
+        / analyse(resample(motion, 500))["spectra"]
+    )
     assert ratio[1, 0] > 1.5  # at 0.5 Hz the body sways about a low centre, so that its tilt adds to its motion
     assert ratio[:, 10:40] == pytest.approx(1, rel=0.05)
 
