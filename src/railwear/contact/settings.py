@@ -23,7 +23,7 @@ class ContactSettings(Settings):
     scan_step_mm: float = Field(0.16, ge=MIN_SCAN_STEP_MM, le=0.5, description="Spacing of the gap scan.")
 
 
-_GREASED, _MODIFIED = 0.15, 0.22
+_GREASED, _MODIFIED = 0.17, 0.22
 """[E] A greased face is kept under 0.25 (Sroba et al. 2001 [R]). A modifier takes a tribometer's reading from about
 0.55 to 0.35, which is 0.22 where the dry rail has 0.35."""
 

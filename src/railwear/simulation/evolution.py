@@ -27,6 +27,7 @@ from railwear.wear.steels import Steel
 
 _FIRST_SHARE = 0.08  # of the deepest step, on a new shape: it wears in a narrow band
 _WORN_IN = 3e-3  # m of wear from which steps have their full depth
+_LAST_RAIL_SHARE = 0.7  # of a step, for a rail that outlasts the other: it wears on top, where steps matter more
 _OWN_SHARE = 0.4  # of a passage's wear that falls where that passage put it
 _FASTEST_FORGETTING = 0.2  # for each passage
 _LONGEST_SHARE = 1.5  # of a step: a flow that is expected to wear more in a round takes further passages
@@ -138,6 +139,7 @@ class Evolution:
         ahead = {flow: self._pass(flow, mask) for flow in flows} if self.tonnes == 0 else {}
         steps = self.scenario.steps
         step = 1e-3 * steps.depth_mm * np.clip(self._worn_in.max(axis=(0, 2)) / _WORN_IN, _FIRST_SHARE, 1)
+        step *= 1 if all(wearing) else _LAST_RAIL_SHARE
         pace = self._shares * (self._peaks * wearing / step).max(axis=1) + 1e-30  # steps for a tonne of the mix
         wanted = steps.tonnage_t * len(flows) if steps.tonnage_t else 1 / (pace.sum() if ahead else pace.mean())
         tonnes = left / np.ceil(left / min(wanted, at_most) * (1 - 1e-9))

@@ -20,6 +20,7 @@ PEAKS = (
     "peak_body_lateral_m_s2",
     "peak_body_vertical_m_s2",
     "peak_pressure_mpa",
+    "sustained_pressure_mpa",
 )
 """The indices that are kept of every passage."""
 
@@ -111,7 +112,7 @@ class RailsInService:
             reached = due
         self._grow_cracks(done, end - reached)
         for flow, tonnes, passage in done.passages:
-            indices = passage.indices.summary()
+            indices = passage.indices.summary() | {"sustained_pressure_mpa": passage.indices.sustained_pressure_mpa}
             self._rows["passages"].append(
                 np.array([self.service.scenario.flows[flow].entry, tonnes, *(indices[name] for name in PEAKS)])
             )

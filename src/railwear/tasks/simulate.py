@@ -146,7 +146,7 @@ def yielding(case: Case, pressure_mpa: float) -> list[str]:
 
 def safety_figures(case: Case, run: Run, indices: dict[str, float]) -> dict[str, Any]:
     """The `indices`, their `limits`, and the names of the `limits_broken`."""
-    limits = case.safety.on_peaks(run.vehicle.axle_load_n)
+    limits = case.safety.on_peaks(run.vehicle)
     broken = [name for name, limit in limits.items() if indices.get(name, 0) > limit]
     return {"indices": indices, "limits": limits, "limits_broken": broken}
 

@@ -25,11 +25,15 @@ _AREA, _PRESSURE, _AXLE_FORCE, _BODY = range(4, 8)
 _MEANS = ("patch_area_mm2", "pressure_mpa", "friction_work_j_m")
 _PER_BIN = tuple(1 / step for step in HISTOGRAM_STEPS.values())
 
+_PRESSURE_STEP_MPA = 20.0
+_SUSTAINED_SHARE = 0.25  # of the distance that one wheel rolls
+
 _TALLY = record(
     peaks=("f8", len(_PEAKS)),
     sums=("f8", len(_MEANS)),
     sliding=("f8", (MAX_WHEELS, 2)),  # means of Y and Q over the window
     counts=("i8", (len(HISTOGRAM_STEPS), 2 * HISTOGRAM_BINS)),
+    pressure_counts=("i8", HISTOGRAM_BINS),
     samples="i8",
 )
 
@@ -58,6 +62,13 @@ class Indices:
         names = [*(f"peak_{name}" for name in _PEAKS), *(f"mean_{name}" for name in _MEANS)]
         return dict(zip(names, np.append(tally["peaks"], means).tolist(), strict=True))
 
+    @property
+    def sustained_pressure_mpa(self) -> float:
+        """What is exceeded for a quarter of one wheel's distance. Unlike the peak, it does not hang on one bump."""
+        above = np.cumsum(self._tally["pressure_counts"][0, ::-1])
+        highest = np.searchsorted(above, _SUSTAINED_SHARE * self._tally["samples"][0])
+        return float(_PRESSURE_STEP_MPA * (HISTOGRAM_BINS - 0.5 - highest))
+
 
 @entry_point
 def _add_samples(tallies: np.ndarray, window: np.ndarray, loads: np.ndarray, samples: np.ndarray) -> None:
@@ -78,6 +89,7 @@ def _add_samples(tallies: np.ndarray, window: np.ndarray, loads: np.ndarray, sam
             area, pressure = 1e6 * sample.area[w], 1e-6 * sample.pressure[w]
             _raise_peak(tally, _AREA, area)
             _raise_peak(tally, _PRESSURE, pressure)
+            tally.pressure_counts[np.uint32(min(pressure / _PRESSURE_STEP_MPA, HISTOGRAM_BINS - 1.0))] += 1
             for i, value in enumerate((area, pressure, sample.work[w])):
                 tally.sums[i] += value
         for w in range(0, loads.size, 2):

@@ -20,12 +20,12 @@ class WearLaw(NamedTuple):
 
 
 LAWS = {
-    "jendel": WearLaw(0.12, 0.06, has_chart=True),
-    "energy": WearLaw(0.12, 1.0),
-    "usfd": WearLaw(0.12, 0.5, by_work_per_area=True),
+    "jendel": WearLaw(0.18, 0.06, has_chart=True),
+    "energy": WearLaw(0.42, 0.26),
+    "usfd": WearLaw(0.355, 0.24, by_work_per_area=True),
 }
 """The scales are estimates [E]. Jendel's put a metro's wear into the recalled field ranges, and the others give the
-same wear as Jendel's on the reference curves of docs/model.md."""
+same wear as Jendel's on the reference curve of docs/model.md."""
 
 if TYPE_CHECKING:
     LawName = str

@@ -100,7 +100,8 @@ def _case_for(study: ProfileStudy, crown: dict[str, Any], search_error_pct: floa
         "original profile."
     )
     mean, latest, soonest = (
-        "never" if tonnage is None else f"after {tonnage:,.0f} Mt" for tonnage in (payback["mean"], *payback["interval"])
+        "never" if tonnage is None else f"after {tonnage:,.0f} Mt"
+        for tonnage in (payback["mean"], *payback["interval"])
     )
     yield (
         f"Price: a first cut of {crown['removed_area_mm2']:.1f} {_AREA} a rail, at most {crown['max_depth_mm']:.2f} mm "

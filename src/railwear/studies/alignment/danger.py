@@ -16,7 +16,7 @@ _LABELS = {
     "peak_body_vertical_m_s2": ("vertical body acceleration", " m/s2"),
 }
 SAFETY_QUANTILE = 0.9  # a limit counts as broken if one passage in ten breaks it, however many are simulated
-PRESSURE_QUANTILE = 0.5
+PRESSURE_QUANTILE = 0.75
 
 
 class Exposure(NamedTuple):
@@ -38,9 +38,9 @@ def _exposures(history: History, simulator: CurveSimulator) -> Iterator[tuple[bo
         peaks, name = history.peaks(entry), movement.vehicle.name
         if not peaks["peak_pressure_mpa"].size:
             continue
-        for index, limit in settings.safety.on_peaks(movement.vehicle.axle_load_n).items():
+        for index, limit in settings.safety.on_peaks(movement.vehicle).items():
             yield True, Exposure(name, *_LABELS[index], float(np.quantile(peaks[index], SAFETY_QUANTILE)), limit)
-        pressure_gpa = float(np.quantile(peaks["peak_pressure_mpa"], PRESSURE_QUANTILE)) / 1e3
+        pressure_gpa = float(np.quantile(peaks["sustained_pressure_mpa"], PRESSURE_QUANTILE)) / 1e3
         yield False, Exposure(name, "contact pressure", " GPa", pressure_gpa, hardness_gpa)
 
 

@@ -99,7 +99,7 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
         movements = self.simulator.stock.movements
         passages = [history.peaks(entry) for entry in range(len(movements))]
         peaks = {name: np.array([np.quantile(met[name], _USUAL_PEAK) for met in passages]) for name in PEAKS}
-        return self.settings.objective.safety.worst_share(peaks, [each.vehicle.axle_load_n for each in movements])
+        return self.settings.objective.safety.worst_share(peaks, [each.vehicle for each in movements])
 
     @cached_property
     def regrinding_scan(self) -> tuple[list[GrindingPlan], np.ndarray]:

@@ -66,7 +66,7 @@ class DesignRuns(Request):
                 name: values.max() if name.startswith("peak_") else np.average(values, weights=shares)
                 for name, values in by_flow.items()
             },
-            "safety_share": self.safety.worst_share(by_flow, [flow.run.vehicle.axle_load_n for flow in self.flows]),
+            "safety_share": self.safety.worst_share(by_flow, [flow.run.vehicle for flow in self.flows]),
             "equivalent_conicity_3mm": np.average([conicity_of(flow.run) for flow in self.flows], weights=shares),
             "wear_across": marks.wear.astype("f4"),
             "damage_across": marks.damage.astype("f4"),

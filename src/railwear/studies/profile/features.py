@@ -64,7 +64,11 @@ class StillWheelsets:
         lower_wheel(contact, vehicle.axle_load_n / 2)
         wheelset = aligned_zeros(1, STANDING_WHEELSET)
         wheelset["load"], wheelset["half_spacing"] = vehicle.axle_load_n / 2, vehicle.tape_circle_half_spacing_m
-        wheelset["first_z"], wheelset["curvature"], wheelset["curved_share"] = wheel["z"], self._curvature, self._curved_share
+        wheelset["first_z"], wheelset["curvature"], wheelset["curved_share"] = (
+            wheel["z"],
+            self._curvature,
+            self._curved_share,
+        )
         wheelset["sway"], wheelset["lateral_creep"], wheelset["steering"] = _SWAY, _LATERAL_CREEP, _STEERING
         return contact, wheelset
 

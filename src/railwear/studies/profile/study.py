@@ -79,8 +79,8 @@ class ProfileStudy(SimulatedStudy[ProfileSettings]):
         measures = {name: max(float(value), _LEAST_WEAR) for name, value in wear.items()}
         measures["pressure_mpa"] = float(self.shares @ arrays["mean_pressure_mpa"])
         measures["peak_pressure_mpa"] = float(self.shares @ arrays["peak_pressure_mpa"])
-        axle_loads = [run.vehicle.axle_load_n for run in simulator.new_runs]
-        measures["safety_share"] = self.settings.objective.safety.worst_share(peaks, axle_loads)
+        vehicles = [run.vehicle for run in simulator.new_runs]
+        measures["safety_share"] = self.settings.objective.safety.worst_share(peaks, vehicles)
         by_vehicle = {"wheel_wear_mm": np.maximum(1e3 * arrays["wheel_wear"].max(axis=1), _LEAST_WEAR)}
         by_vehicle |= {name: np.maximum(x, _LEAST_CONICITY) for name, x in arrays.items() if name.endswith("conicity")}
         return measures | {f"{name}_{n}": float(x[n - 1]) for name, x in by_vehicle.items() for n in self._numbers}
