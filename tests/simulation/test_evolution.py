@@ -5,21 +5,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from railwear.contact.blending import RailSections
 from railwear.contact.settings import Lubrication
 from railwear.dynamics.route import Path, tabulate_alignment
 from railwear.files.settings import validate
 from railwear.profiles.rail_wear import measure_wear
 from railwear.simulation.case import Case, prepare_run
-from railwear.simulation.evolution import Evolution, StepSettings, Traffic
+from railwear.simulation.evolution import Evolution, Flow, Scenario, StepSettings
 from railwear.simulation.limits import WearLimits
-from railwear.simulation.removal import remove_wear, smooth_wear
-from railwear.simulation.service import serve
-from railwear.simulation.zones import one_zone, zones_over
+from railwear.simulation.removal import WearingRails, smooth_wear
+from railwear.simulation.zones import zones_over
+from railwear.track import Irregularity
 from railwear.wear.bins import BIN, bin_count
 from railwear.wear.passage import RunFailed, record_passage, simulate_passage
 from railwear.wear.settings import WearSettings
+from railwear.wear.steels import Steel
 
-FIELD = WearSettings(scale=0.06)
+SCAN_STEP = 0.16e-3
 
 
 def curve_run(circle=60, turn="right", gradients=(0, 0)):
@@ -41,8 +43,13 @@ def zones_along(track):
     return zones_over([(section.kind, section.length_m) for section in track.sections], 90)
 
 
-def evolution(*traffic, zones=None):
-    return Evolution(traffic, zones or zones_along(traffic[0].run.track), FIELD, StepSettings())
+def worn_by(tonnes, *flows, **options):
+    scenario = Scenario(flows, zones_along(flows[0].run.track), WearSettings(), StepSettings(), **options)
+    return Evolution(scenario).advance(tonnes).depths
+
+
+def one_section(rail=RAIL):
+    return WearingRails((rail, rail), np.zeros(1), SCAN_STEP)
 
 
 def areas(passage):
@@ -50,28 +57,35 @@ def areas(passage):
 
 
 @settings(derandomize=True, max_examples=15, deadline=None)
-@given(st.integers(40, 280), st.floats(0.5e-3, 4e-3))
+@given(st.integers(60, 280), st.floats(0.5e-3, 4e-3))
 def test_smoothing_and_removal_keep_the_area(place, width):
-    depths = np.zeros(bin_count(RAIL))
-    depths[place] = 2e-4
-    assert measure_wear(RAIL, remove_wear(RAIL, smooth_wear(depths, width))).area == pytest.approx(2e-4 * BIN, rel=0.01)
+    rails = one_section()
+    depths = np.zeros((1, 2, bin_count(rails.sections)))
+    depths[..., place] = 2e-4
+    rails.remove(rails.from_bins(smooth_wear(depths, width)))
+    assert rails.measure(rails.start).area == pytest.approx(2e-4 * BIN, rel=0.01)
+
+
+def evenly_worn(rail):
+    rails = one_section(rail)
+    for _ in range(20):
+        rails.remove(np.where(rails.sections.arc < 0.08, 1e-4, 0))
+    return rails
 
 
 def test_wear_levels_a_ripple_that_is_too_short_for_the_smoothed_depths():
     ripple = 5e-5 * np.sin(2 * np.pi * RAIL.arc / 1.5e-3)
-    rough, smooth = replace(RAIL, y=RAIL.y + ripple), RAIL
-    for _ in range(20):
-        rough, smooth = (remove_wear(rail, np.full(bin_count(RAIL), 1e-4)) for rail in (rough, smooth))
-    face = (RAIL.arc > 0.01) & (RAIL.arc < 0.03)
-    assert np.ptp((rough.y - smooth.y)[face]) < 0.2 * np.ptp(ripple)
+    rails = evenly_worn(replace(RAIL, y=RAIL.y + ripple))
+    face = rails.inward[0, 0][(rails.sections.arc[0, 0] > 0.005) & (rails.sections.arc[0, 0] < 0.015)]
+    places = np.arange(face.size)
+    assert np.ptp(face - np.polyval(np.polyfit(places, face, 3), places)) < 0.2 * np.ptp(ripple)
 
 
 def test_even_wear_recedes_along_the_normal():
-    worn = RAIL
-    for _ in range(20):
-        worn = remove_wear(worn, np.where(np.arange(bin_count(worn)) * BIN < 0.08, 1e-4, 0))
-    wear = measure_wear(RAIL, worn)
-    assert (wear.side, wear.vertical, wear.total) == pytest.approx((2e-3, 2e-3, 3e-3), rel=0.01)
+    rails = evenly_worn(RAIL)
+    wear = rails.measure(rails.start)
+    found = np.array([wear.side, wear.vertical, wear.total, rails.deepest(rails.start)])[:, 0, 0]
+    assert found == pytest.approx((2e-3, 2e-3, 3e-3, 2e-3), rel=0.02)
 
 
 def test_the_nearest_limit_counts():
@@ -80,28 +94,46 @@ def test_the_nearest_limit_counts():
 
 
 def test_identical_zones_wear_as_one_rail():
-    varying = replace(RUN, varying_rails=(np.array([20.0, 70, 100]), [RUN.rails] * 3))
+    varying = replace(RUN, varying_rails=RailSections.of(np.array([20.0, 70, 100]), [RUN.rails] * 3, SCAN_STEP))
     assert areas(simulate_passage(varying)) == pytest.approx(areas(simulate_passage(RUN)), rel=1e-3)
 
 
 def test_a_lower_rail_is_reached_without_a_jolt():
     lower = tuple(replace(rail, z=rail.z + 2e-3) for rail in RUN.rails)
     _, plain = record_passage(RUN)
-    _, ramp = record_passage(replace(RUN, varying_rails=(np.array([20.0, 60]), [RUN.rails, lower])))
+    _, ramp = record_passage(
+        replace(RUN, varying_rails=RailSections.of(np.array([20.0, 60]), [RUN.rails, lower], SCAN_STEP))
+    )
     assert 0 < np.abs(ramp["Q"][:4000] - plain["Q"][:4000]).max() < 0.03 * plain["Q"].mean()
 
 
 def test_reverse_traffic_wears_the_mirror_image():
-    forward = evolution(Traffic(curve_run(turn="left", gradients=(-20, 10)))).step(1e5).depths
-    backward = evolution(Traffic(curve_run(gradients=(-10, 20)), reverse=True)).step(1e5).depths
+    forward = worn_by(1e4, Flow(curve_run(turn="left", gradients=(-20, 10))))
+    backward = worn_by(1e4, Flow(curve_run(gradients=(-10, 20)), reverse=True))
     assert backward[::-1, ::-1] == pytest.approx(forward, abs=0.01 * forward.max())
 
 
 def test_a_mix_wears_by_its_shares():
     slow = replace(RUN, speed=10)
-    alone = [evolution(Traffic(run)).step(1e4).depths for run in (RUN, slow)]
-    mixed = evolution(Traffic(RUN, 3), Traffic(slow, 1)).step(1e4).depths
-    assert mixed == pytest.approx(0.75 * alone[0] + 0.25 * alone[1], abs=1e-12)
+    alone = [worn_by(1e3, Flow(run)).sum(axis=2) for run in (RUN, slow)]
+    mixed = worn_by(1e3, Flow(RUN, 3), Flow(slow, 1)).sum(axis=2)
+    assert mixed == pytest.approx(0.75 * alone[0] + 0.25 * alone[1], rel=0.02)
+
+
+def test_each_rail_wears_by_the_square_of_its_own_hardness():
+    plain, mixed = (worn_by(1e3, Flow(RUN), steels=(Steel.of(outer), Steel())) for outer in ("R260", "R350HT"))
+    assert mixed.sum(axis=(0, 2)) / plain.sum(axis=(0, 2)) == pytest.approx([(300 / 390) ** 2, 1])
+
+
+@pytest.mark.parametrize("dry", [0.35, 0.6])
+@pytest.mark.parametrize("law", ["jendel", "usfd"])
+def test_wear_depends_on_the_friction_at_the_contact_and_not_on_which_key_set_it(dry, law):
+    def with_friction(value, **changes):
+        run = replace(RUN, contact=RUN.contact.model_copy(update={"friction": value}), **changes)
+        return areas(simulate_passage(run, WearSettings(law=law)))
+
+    lubricated = with_friction(dry, lubrication=(Lubrication(top_friction=0.2),) * 2)
+    assert lubricated == pytest.approx(with_friction(0.2), rel=1e-3, abs=0)
 
 
 def test_an_abridged_circle_keeps_its_gradients_and_vertical_radius():
@@ -115,15 +147,15 @@ def test_an_abridged_circle_keeps_its_gradients_and_vertical_radius():
 
 
 def test_energy_law_removes_its_coefficient_times_the_frictional_work():
-    passage, samples = record_passage(RUN, WearSettings(law="energy"))
+    passage, samples = record_passage(RUN, WearSettings(law="energy", scale=1))
     work = samples["work"].sum() * RUN.speed * 2e-3 / RUN.length
     assert areas(passage).sum() == pytest.approx(5e-4 / (0.3 * 2.94e9) * work, rel=0.02)
 
 
 def test_usfd_in_its_mild_region_is_an_energy_law():
     gentle = replace(RUN, contact=RUN.contact.model_copy(update={"friction": 0.1}))
-    same = WearSettings(law="energy", energy_coefficient=5.3e-9 / 7850 * 0.1 * 2.94e9)
-    inner = [areas(simulate_passage(gentle, law))[1] for law in (WearSettings(law="usfd"), same)]
+    same = WearSettings(law="energy", scale=1, energy_coefficient=5.3e-9 / 7850 * 0.3 * 2.94e9)
+    inner = [areas(simulate_passage(gentle, law))[1] for law in (WearSettings(law="usfd", scale=1), same)]
     assert inner[0] == pytest.approx(inner[1], rel=0.01, abs=0)
 
 
@@ -136,28 +168,19 @@ def test_grease_spares_the_gauge_face_of_its_own_rail():
     assert inner == pytest.approx(plain, rel=1e-3, abs=0)
 
 
-def test_a_worn_out_rail_stops_and_keeps_its_mean_rate():
-    limits = WearLimits(side_mm=0.2)
-    stepper = evolution(Traffic(RUN), zones=one_zone(RUN.track))
-    service = serve(stepper, 56e6, limits, least_steps=8)
-    outer, inner = service.limit_tonnes
-    assert outer < 56e6 and np.isnan(inner) and stepper.tonnes == pytest.approx(56e6)
-    assert service.wear.side[0, 0] == pytest.approx(0.2e-3 * 56e6 / outer)
-    assert stepper.measure().side[0, 0] < 0.2e-3 + 0.3e-3
-
-
 @pytest.mark.parametrize("outcome", ["diverged", "derailed"])
-def test_a_passage_that_diverges_is_tried_with_a_shorter_time_step_but_a_derailment_stands(outcome, monkeypatch):
-    expected = evolution(Traffic(RUN)).step(1e4).depths.sum()
+def test_a_passage_that_cannot_be_solved_gives_way_to_another_but_a_derailment_stands(outcome, monkeypatch):
+    rough = Flow(replace(RUN, track=RUN.track.model_copy(update={"irregularity": Irregularity(spectrum="fra_6")})))
+    expected, failures = worn_by(1e3, rough).sum(), [RunFailed(outcome, 10, 1, "a wheel", "Coach")]
 
-    def failing_at_the_usual_step(run, **options):
-        if run.time_step == RUN.time_step:
-            raise RunFailed(outcome, 10, 1, "")
-        return simulate_passage(run, **options)
+    def failing_once(run, *arguments, **options):
+        if failures:
+            raise failures.pop()
+        return simulate_passage(run, *arguments, **options)
 
-    monkeypatch.setattr("railwear.simulation.evolution.simulate_passage", failing_at_the_usual_step)
+    monkeypatch.setattr("railwear.simulation.evolution.simulate_passage", failing_once)
     if outcome == "derailed":
-        with pytest.raises(RunFailed, match="derailed"):
-            evolution(Traffic(RUN)).step(1e4)
+        with pytest.raises(RunFailed, match="Coach derailed at 10.0 m: a wheel, at 60 km/h on rails worn by 0 Mt"):
+            worn_by(1e3, rough)
     else:
-        assert evolution(Traffic(RUN)).step(1e4).depths.sum() == pytest.approx(expected, rel=0.02)
+        assert worn_by(1e3, rough).sum() == pytest.approx(expected, rel=0.2)

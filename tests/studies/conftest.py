@@ -1,10 +1,14 @@
 """An analytic kind of study, for the parts that all kinds share."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pytest
 
 from railwear.pipeline.settings import StudySettings
-from railwear.pipeline.study import Output, Study
+from railwear.pipeline.simulated import SimulatedStudy
+from railwear.pipeline.study import Output
+from railwear.simulation.request import Request
 from railwear.wear.passage import RunFailed
 from railwear.wear.settings import WearSettings
 
@@ -15,11 +19,21 @@ class BowlSettings(StudySettings):
     own_setting: int = 0
 
 
-class Bowl(Study):
+@dataclass(frozen=True)
+class Height(Request):
+    point: np.ndarray
+    outcome: str
+
+    def run(self):
+        if self.outcome:
+            raise RunFailed(self.outcome, 12.0, 1.0, "over the cliff")
+        return {"height": 1 + np.sum((self.point - [0.8, 0.3]) ** 2)}
+
+
+class Bowl(SimulatedStudy):
     """Least, at 1, at (0.8, 0.3). It derails where x is above `cliff`."""
 
-    simulation_sources = ()
-    cliff = 1.0
+    cliff, outcome = 1.0, "derailed"
 
     def __init__(self, *arguments):
         super().__init__(*arguments)
@@ -28,10 +42,8 @@ class Bowl(Study):
     def describe(self, points):
         return {"x_m": points[:, 0], "y_m": points[:, 1]}
 
-    def simulate(self, point):
-        if point[0] > self.cliff:
-            raise RunFailed("derailed", 12.0, 1.0, "over the cliff")
-        return {"height": 1 + np.sum((point - [0.8, 0.3]) ** 2)}
+    def request(self, point):
+        return Height(point, self.outcome if point[0] > self.cliff else "")
 
     def measure(self, arrays):
         return {"objective": float(arrays["height"])}
@@ -42,9 +54,6 @@ class Bowl(Study):
 
     def objective(self, candidates, values):
         return values["objective"]
-
-    def conclude(self, verification, exports):
-        return {}
 
 
 @pytest.fixture

@@ -17,11 +17,11 @@ from railwear.wear.settings import WearSettings
 RUN = catalogue_run("metro_a", "CHN60", 60, straight(60) + curve(300, 120, 60, 120))
 
 
-def test_wheels_and_rails_lose_volume_in_inverse_ratio_to_their_hardness():
+def test_wheels_and_rails_lose_volume_in_inverse_ratio_to_their_resistance():
     passage = simulate_passage(RUN, WearSettings(rail_hardness_gpa=4, wheel_hardness_gpa=3))
     off_rails = passage.mean_rail_wear.sum() * RUN.track.length_m
     off_wheels = passage.wheel_wear.sum() * 2 * np.pi * RUN.vehicle.wheel_radius_m
-    assert off_rails / off_wheels == pytest.approx(3 / 4, rel=1e-3)
+    assert off_rails / off_wheels == pytest.approx(3 / (4**2 / 2.94), rel=1e-3)
 
 
 def test_stretches_add_up_and_the_curve_wears_the_outer_gauge_corner():

@@ -100,7 +100,7 @@ def _static_load() -> Check:
 
 def _curve_checks() -> list[Check]:
     radius, cant, speed = 400, 60, 20.0
-    uniform = WearSettings(chart=WearChart(mild=1e-3, severe=1e-3, oxidative=1e-3, seizure=1e-3))
+    uniform = WearSettings(scale=1, chart=WearChart(mild=1e-3, severe=1e-3, oxidative=1e-3, seizure=1e-3))
     run, mirrored = (
         catalogue_run("metro_a", "CHN60", 3.6 * speed, curve(radius, cant, 60, 240, turn)) for turn in ("right", "left")
     )

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from railwear.validation import against_contact, against_orvd, convergence, manchester, profile_paper
 from railwear.validation.closed_forms import compare_closed_forms
 from railwear.validation.comparison import Comparison
+from railwear.validation.field_trends import compare_field_trends
 from railwear.validation.half_space import compare_half_space
+from railwear.validation.long_steps import compare_long_steps
 
 
 class Group(NamedTuple):
@@ -45,6 +47,8 @@ GROUPS = {
     "objective": Group(profile_paper.compare_objective),
     "closed_forms": Group(compare_closed_forms),
     "convergence": Group(convergence.compare_convergence),
+    "long_steps": Group(compare_long_steps),
+    "field_trends": Group(compare_field_trends),
     "stability": Group(convergence.compare_stability),
     "critical_speeds": Group(convergence.critical_speeds),
 }

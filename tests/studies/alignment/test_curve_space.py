@@ -11,7 +11,7 @@ from railwear.studies.alignment.geometry import CurveSpace, DesignRules, Geometr
 from railwear.studies.alignment.settings import FIELD_SCALE, AlignmentObjective, AlignmentSimulation
 from railwear.studies.alignment.simulation import WearSimulator
 
-SPACE = CurveSpace(Ranges(), DesignRules(), 60)
+SPACE = CurveSpace(Ranges(), DesignRules(), 60, 1435)
 
 
 def with_corners(dimensions):
@@ -22,15 +22,15 @@ def with_corners(dimensions):
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.floats(30, 110), st.floats(5, 70))
 def test_every_point_obeys_the_rules_and_maps_back(speed, change):
-    space = CurveSpace(Ranges(), DesignRules(max_gradient_change_permille=change), speed)
-    assert not np.any([*space.rules.broken(space.geometry(with_corners(6)), speed).values()])
+    space = CurveSpace(Ranges(), DesignRules(max_gradient_change_permille=change), speed, 1435)
+    assert not np.any([*space.rules.broken(space.geometry(with_corners(6)), speed, speed, 1435).values()])
     points = sobol_design(32, 6, 2)
     assert space.points(space.geometry(points)) == pytest.approx(points, abs=1e-5)
 
 
 def test_broken_rules_are_named():
     curve = Geometry(*np.array([[250.0], [20], [25], [80], [40], [0]]))
-    assert [rule for rule, broken in DesignRules().broken(curve, 60).items() if broken[0]] == [
+    assert [rule for rule, broken in DesignRules().broken(curve, 60, 60, 1435).items() if broken[0]] == [
         "radius under 300 m",
         "deficiency over 75 mm",
         "transition too short",
@@ -59,7 +59,7 @@ def test_impossible_bounds_are_refused():
     with pytest.raises(InputError, match="turns by 2 degrees"):
         Bend(SPACE, AlignmentObjective(deflection_deg=2))
     with pytest.raises(InputError, match=r"ranges\.radius_m"):
-        CurveSpace(Ranges(), DesignRules(), 300)
+        CurveSpace(Ranges(), DesignRules(), 300, 1435)
 
 
 def test_the_default_traffic_is_the_papers_tonnage():
