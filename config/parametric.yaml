@@ -14,6 +14,7 @@ studies:
         rail_inclination: {sets: track.rail_inclination, range: [1/60, 1/20]}
         friction: {sets: contact.friction, range: [0.25, 0.5]}
       no_hunting: true
+      hunting_speed_km_h: 132  # the same bogie is to serve at 120 km/h
     objective:
       measure: rail_wear_mm2
       constraints:

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -36,6 +38,41 @@ def test_the_tables_agree_with_the_summary(simulate, tmp_path):
     assert figures["indices"]["peak_vertical_force_kn"] == pytest.approx(peak, rel=1e-4)
     deepest = figures["rail_wear_per_pass"]["left"]["peak_depth_mm"]
     assert deepest == pytest.approx(rails["left_wear_mm"].max(), rel=1e-4)
+
+
+def test_set_changes_the_case_and_its_vehicle(simulate, railwear, tmp_path):
+    simulate()
+    before = summary(tmp_path)["indices"]["mean_friction_work_j_m"]
+    options = ["--set", "vehicle.elements.primary_spring.stiffness_n_m.x=2e6", "--set", "histories=false"]
+    assert railwear("simulate", tmp_path / "case.yaml", "--out", tmp_path / "out", *options)[0] == 0
+    assert summary(tmp_path)["indices"]["mean_friction_work_j_m"] < 0.7 * before
+    assert not (tmp_path / "out" / "histories.csv").exists()
+    status, _, error = railwear("simulate", tmp_path / "case.yaml", "--out", tmp_path / "out", "--set", "speed_km_h")
+    assert (status, "KEY=VALUE" in error) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["rail_wear.csv", "summary.json", "histories.csv"])
+def test_a_file_that_it_did_not_write_is_kept(name, simulate, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / name).write_text("mine")
+    status, _, error = simulate(speed_km_h=200, track={"sections": curve(200, 0, 60, 200)})
+    assert (status, name in error) == (2, True)
+    assert [(path.name, path.read_text()) for path in (tmp_path / "out").iterdir()] == [(name, "mine")]
+
+
+def test_a_long_run_says_how_long_it_will_take(simulate, monkeypatch):
+    assert "should take" not in simulate(histories=False)[2]
+    monkeypatch.setattr(sys.modules["railwear.cli.simulate"], "_LONG_JOB_S", 0)
+    assert "should take about" in simulate(histories=False)[2]
+
+
+def test_the_command_does_without_pandas(tmp_path):
+    (tmp_path / "case.yaml").write_text(yaml.safe_dump(CASE))
+    command = [sys.executable, "-X", "importtime", "-c", "from railwear.cli import main; main()"]
+    done = subprocess.run(
+        [*command, "simulate", "case.yaml", "--out", "o"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, " numpy" in done.stderr, " pandas" in done.stderr) == (0, True, False)
 
 
 def test_pressure_above_the_hardness_is_called_out(simulate):

@@ -26,16 +26,21 @@ class Project:
     def __init__(self, scratch):
         self.folder, self.package = scratch / "voie ferrée 1", scratch / "code" / "railwear"
         shutil.copytree(ROOT / "src" / "railwear", self.package)
-        shutil.copytree(Path(__file__).with_name("short"), self.package / "studies" / "short")
-        self.append("studies/config.py", 'KINDS["short"] = "Short"')
         (self.folder / "config").mkdir(parents=True)
         self.environment = os.environ | {"PYTHONPATH": str(self.package.parent)}
         self.studies = {}
 
-    def add_short_study(self, name, samples, **simulation):
+    def add_short_study(self, name, samples, **keys):
+        """One short passage for each sample, at another speed and friction."""
         track = {"sections": [{"kind": "straight", "length_m": 5}], "irregularity": None}
         case = {"vehicle": "crh380a", "rail": "60N", "speed_km_h": 160, "track": track, "numerics": {"time_step_ms": 2}}
-        self.studies[name] = {"kind": "short", "samples": samples, "simulation": case | simulation}
+        case |= {"wheel_ages": "new"} | keys
+        parameters = {
+            "speed": {"sets": "speed_km_h", "range": [0.8 * case["speed_km_h"], 1.2 * case["speed_km_h"]]},
+            "friction": {"sets": "contact.friction", "range": [0.2, 0.4]},
+        }
+        simulation = {"case": case, "parameters": parameters}
+        self.studies[name] = {"kind": "parametric", "samples": samples, "simulation": simulation}
         return self.studies[name]
 
     def add_profile_study(self):
@@ -74,7 +79,7 @@ class Project:
         return {line.split()[1][:-1] for line in lines if line.startswith(("rule ", "localrule "))} - {"all", "stamp"}
 
     def entries(self):
-        return self._written("cache/*/*/[!.]*.npy")
+        return self._written("cache/entries/*/[!.]*.npy")
 
     def read(self, name):
         return (self.folder / "results" / name).read_text(encoding="utf-8")

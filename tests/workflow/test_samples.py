@@ -8,9 +8,11 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from railwear.profiles import load_profile, write_profile
+from railwear.studies.config import open_study, read_config
 
 MINE, OTHER = "results/mine/dataset.csv", "results/other/dataset.csv"
 
@@ -38,7 +40,7 @@ def project(shared_project):
     write_profile(load_profile("60N", "rail"), config / "rail.csv")
     write_record(config / "record.csv")
     mine = project.add_short_study("mine", 4, vehicle="car.yaml", rail="rail.csv")
-    mine["simulation"]["track"]["irregularity"] = {"file": "record.csv", "missing_channels": "zero"}
+    mine["simulation"]["case"]["track"]["irregularity"] = {"file": "record.csv", "missing_channels": "zero"}
     project.add_short_study("other", 5)
     assert project.run(MINE, OTHER).simulated == 9
     return project
@@ -66,11 +68,16 @@ def test_touched_input_files_run_nothing(project):
     assert project.planned(MINE, OTHER) == set()
 
 
+def test_a_comment_in_the_physics_runs_nothing(project):
+    project.append("wear/archard.py", "# a comment")
+    assert project.planned(MINE, OTHER) == set()
+
+
 def test_a_damaged_entry_runs_that_sample(project):
     before = project.read("other/dataset.csv")
-    results = project.folder / "results"
-    (folder,) = [path.parent for path in results.glob("cache/*/provenance.json") if "car.yaml" not in path.read_text()]
-    entry = next(folder.glob("*/*.npy"))
+    config = read_config([project.folder / "config" / "config.yaml"])
+    study = open_study(config, "other", project.folder / "results")
+    entry = next(study.cache.folder.rglob(f"{study.request(study.points()[0]).key}.npy"))
     entry.write_bytes(entry.read_bytes()[:500])
     (project.folder / OTHER).unlink()
     assert project.run(OTHER).simulated == 1
@@ -88,7 +95,7 @@ def test_a_full_disk_ends_with_a_message_and_leaves_no_entry(project):
     outcome = project.run(OTHER, fails=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit,) * 2))
     assert "File too large; check the free space" in outcome.output
     assert outcome.simulated == 0
-    assert not list((project.folder / "results" / "cache").glob("*/*/.*"))
+    assert not list((project.folder / "results" / "cache").glob("entries/*/.*"))
 
 
 def test_a_killed_run_goes_on_with_the_unfinished_samples(project):
@@ -132,7 +139,7 @@ def test_derailments_are_recorded_and_too_many_stop_the_run(project):
 
 def test_a_kernel_edit_compiles_once_for_all_jobs_and_runs_every_sample(project):
     """The edited kernel is a callee in another file than the cached one, and the user's cache cannot be written."""
-    before = np.loadtxt(project.folder / OTHER, delimiter=",", skiprows=1, usecols=-1)
+    before = pd.read_csv(project.folder / OTHER)["objective"].to_numpy()
     old = "strip_wear += k * work"
     rewrite(project.package / "wear" / "archard.py", lambda path: replace_text(path, old, f"{old} * 2"))
     project.environment["NUMBA_CACHE_DIR"] = str(Path(os.devnull) / "cache")
@@ -140,5 +147,5 @@ def test_a_kernel_edit_compiles_once_for_all_jobs_and_runs_every_sample(project)
     outcome = project.run(OTHER, cores=3)
     assert outcome.simulated == 12
     assert outcome.output.count("compiling the kernel roll_on") == 1
-    after = np.loadtxt(project.folder / OTHER, delimiter=",", skiprows=1, usecols=-1)
+    after = pd.read_csv(project.folder / OTHER)["objective"].to_numpy()
     assert after == pytest.approx(2 * before, rel=1e-4, abs=0)

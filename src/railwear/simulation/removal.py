@@ -8,7 +8,7 @@ gauge corner wears. Arrays run over zone, side and place on the grid. SI units.
 from dataclasses import replace
 
 import numpy as np
-import scipy  # loads ndimage on first use, which one passage never makes
+import scipy  # loads its modules on first use, which one passage never makes
 
 from railwear.contact.blending import RailSections
 from railwear.contact.records import SCAN_ANGLE, SCAN_COS, SCAN_SIN
@@ -20,6 +20,10 @@ from railwear.wear.bins import BIN
 Pair = tuple[Profile, Profile]
 """The left and the right rail, laid."""
 
+_SPARSE, _COARSE = (
+    16,
+    3,
+)  # every so many points of an outline, and places of the grid, are searched for the deepest wear
 _LEAST_COSINE = 0.2  # steeper parts are on the field side, where no wheel reaches
 _REACH, _RIPPLE = 1.5e-3, 0.6e-3  # below the width of any contact
 _NOTCH = 0.9
@@ -110,8 +114,14 @@ class WearingRails:
         y, z = self.grid.outline(self.inward)
         depths = np.zeros(self.inward.shape[:2])
         for side, rail in enumerate(unworn):
-            receded = self.inward[:, side] - self.grid.scan(rail)[0]
-            for zone, place in enumerate((receded * self.cosine[:, side]).argmax(axis=1)):
+            surface = self.grid.scan(rail)[0]
+            receded = self.inward[:, side] - surface
+            # Two bounds from above: the distance to the tangent is close for slight wear, and that to the nearest
+            # of a few points for deep wear.
+            to_tangent = receded / np.hypot(1, np.gradient(surface, self.grid.step))
+            few = np.column_stack([rail.y, rail.z])[::_SPARSE]
+            to_points = scipy.spatial.KDTree(few).query(np.stack([y[:, side], z[:, side]], axis=2)[:, ::_COARSE])[0]
+            for zone, place in enumerate(_COARSE * np.minimum(to_tangent[:, ::_COARSE], to_points).argmax(axis=1)):
                 if receded[zone, place] > 0:
                     depths[zone, side] = _distance(rail, y[zone, side, place], z[zone, side, place])
         return depths

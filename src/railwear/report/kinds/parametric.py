@@ -57,8 +57,8 @@ def _verdict(study: ParametricStudy, optimum: dict[str, Any]) -> str:
         return f"No design was found that keeps to {' and '.join(optimum['breaks'])}. Widen the ranges or the limits."
     label, design = study.outputs["objective"].label, _listed(optimum["design"])
     if not present:
-        return f"The case as it stands cannot be run. With {design}, the {label} is {best['objective']:.3g}."
-    change = f"the {label} goes from {present['objective']:.3g} to {best['objective']:.3g}"
+        return f"The case as it stands cannot be run. With {design}, the {label} is {best['objective']:.4g}."
+    change = f"the {label} goes from {present['objective']:.4g} to {best['objective']:.4g}"
     if optimum["present_breaks"]:
         broken = " and ".join(optimum["present_breaks"])
         return f"The case as it stands breaks {broken}. With {design} all limits hold, and {change}."
@@ -87,7 +87,7 @@ def _qualifications(study: ParametricStudy, optimum: dict[str, Any]) -> Iterator
     if not (present and best and optimum["improved"]):
         return
     rises = [
-        f"{MEASURES[name].label} from {present[name]:.3g} to {best[name]:.3g}"
+        f"{MEASURES[name].label} from {present[name]:.4g} to {best[name]:.4g}"
         for name in best
         if name not in ("objective", study.settings.objective.measure)
         and not name.endswith(_HIGHER_IS_NO_PRICE)

@@ -9,6 +9,7 @@ from railwear.files.paths import plain_path, value_at
 from railwear.simulation.case import Case, load_case, prepare_run
 from railwear.studies.parametric.settings import CaseParameter
 
+_DIGITS = 12  # so that an exported case says 0.25, not 0.2500000000000051
 _INSIDE = 1 / np.e  # a place in a range whose value is no whole number
 
 
@@ -34,7 +35,8 @@ class CaseSpace:
         return np.clip(np.exp(scaled, out=scaled, where=self._logarithmic), *self._ends)
 
     def case(self, point: np.ndarray) -> Case:
-        values = zip(self.parameters.values(), self.values(point).tolist(), strict=True)
+        rounded = (float(f"{value:.{_DIGITS}g}") for value in self.values(point))
+        values = zip(self.parameters.values(), rounded, strict=True)
         try:
             return load_case(self.present, {path: value for parameter, value in values for path in parameter.sets})
         except InputError as error:
