@@ -13,7 +13,7 @@ def test_frequencies_and_critical_speed_as_json(railwear):
 
 def test_hunting_is_told(railwear):
     output = railwear("vehicle", "manchester_1", "--speed-km-h", 350)[1]
-    assert "1.07 Hz  car_body bounce" in output
+    assert "1.07  car_body bounce" in output
     assert "350 km/h: HUNTS" in output
 
 

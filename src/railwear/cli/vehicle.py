@@ -59,7 +59,7 @@ def _describe(summary: dict[str, Any]) -> str:
 
     modes = summary["modes"]
     table = {
-        "frequency": [f"{mode['frequency_hz']:5.2f} Hz" for mode in modes],
+        "Hz": [mode["frequency_hz"] for mode in modes],
         "mode": [f"{mode['body']} {mode['motion']}" for mode in modes],
         "share %": [round(100 * mode["share"]) for mode in modes],
     }

@@ -23,7 +23,7 @@ Pair = tuple[Profile, Profile]
 _SPARSE, _COARSE = (
     16,
     3,
-)  # every so many points of an outline, and places of the grid, are searched for the deepest wear
+)  # every so many points of an outline, and of the grid, serve to find the deepest wear
 _LEAST_COSINE = 0.2  # steeper parts are on the field side, where no wheel reaches
 _REACH, _RIPPLE = 1.5e-3, 0.6e-3  # below the width of any contact
 _NOTCH = 0.9

@@ -74,12 +74,12 @@ def run_study(
     InputError
         For a fault in the config, or if the run stops, with its message.
     """
-    name, study = _resolved(config, name)
+    name, studies = _resolved(config, name)
     if overrides:
-        settings = validate(settings_model(study["kind"]), study, f"studies.{name}")
-        name, study = _resolved(with_values(settings, overrides), name)
+        settings = validate(settings_model(studies[name]["kind"]), studies[name], f"studies.{name}")
+        studies |= _resolved(with_values(settings, overrides), name)[1]
     with tempfile.TemporaryDirectory() as temporary:
-        write_json({"studies": {name: study}}, file := Path(temporary, "config.json"))
+        write_json({"studies": studies}, file := Path(temporary, "config.json"))
         place = [f"--configfile={file}", f"--directory={Path(folder).absolute()}"]
         _run_workflow([name, *place, f"--cores={cores or 'all'}"], quiet)
     results = Path(folder) / RESULTS / name
@@ -87,7 +87,7 @@ def run_study(
 
 
 def _resolved(config: Any, name: str | None) -> tuple[str, dict[str, Any]]:
-    """The study's name, and its settings with every path in full."""
+    """The study's name, and the settings of all studies with every path in full."""
     source, folder = "the config", Path.cwd()
     if isinstance(config, str | Path):
         source, folder, config = str(config), Path(config).absolute().parent, read_yaml(Path(config))
@@ -99,7 +99,7 @@ def _resolved(config: Any, name: str | None) -> tuple[str, dict[str, Any]]:
     name = name or (next(iter(studies)) if len(studies) == 1 else "")
     if name not in studies:
         raise InputError(f"{source}: give the name of one of its studies: {', '.join(studies)}")
-    return name, studies[name]
+    return name, studies
 
 
 def _run_workflow(arguments: list[str], quiet: bool) -> None:
