@@ -1,5 +1,6 @@
 """The life of a curve's rails under one grinding plan."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from railwear.pipeline.cache import Cache
 from railwear.pipeline.rolling_stock import RollingStock
 from railwear.profiles import Profile
 from railwear.profiles.rail_wear import measure_wear
-from railwear.simulation.evolution import Scenario
+from railwear.simulation.evolution import Flow, Scenario
 from railwear.simulation.grinding import Template
 from railwear.simulation.ground_life import GroundLife
 from railwear.simulation.history import History
@@ -30,6 +31,7 @@ _SHAPES = [(f"{side}_{name}", unit) for side in SIDES for name, unit in _SHAPE_U
 VARIABLES = (*(name for name, _ in _SHAPES), *(f"{side}_interval" for side in SIDES))
 
 _EARLY_TONNES, _EARLY_PASSAGES = 40e6, 12  # so that a short life also rests on several irregularities
+_SETTLING_TIME, _SETTLING_LENGTHS = 2.0, (30.0, 200.0)  # s and m; on the example, 3 s change the damage by 3 %
 
 
 class GrindingPlan(NamedTuple):
@@ -127,4 +129,12 @@ class LifeSimulator:
     def _scenario(self, rails: Pair, fresh: int = 0) -> Scenario:
         settings, track = self.settings, self.settings.track.reseeded(fresh)
         flows, steels = self.stock.flows(track, rails, turn=self._turn), settings.rail_grade.sides(self._turn)
-        return Scenario(flows, one_zone(track), settings.wear, settings.steps, steels, settings.fatigue)
+        return Scenario(
+            [*map(_settling_sooner, flows)], one_zone(track), settings.wear, settings.steps, steels, settings.fatigue
+        )
+
+
+def _settling_sooner(flow: Flow) -> Flow:
+    """Most of a passage is spent settling. A locomotive keeps the usual length, in which its pull builds up."""
+    settling = float(np.clip(_SETTLING_TIME * flow.run.speed, *_SETTLING_LENGTHS))
+    return flow if flow.run.trailing_load else replace(flow, run=replace(flow.run, settling=settling))

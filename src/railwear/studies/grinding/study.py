@@ -1,6 +1,6 @@
 """Which targets, ground how often, give a curve's rails the longest life."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -67,11 +67,14 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
     def request(self, point: np.ndarray) -> Request:
         return self.simulator.request(self.plan(point), SEARCHED_GROWTH)
 
-    def lives(self, plans: Sequence[GrindingPlan], growths: Iterable[int], draws: Iterable[int] = (0,)) -> np.ndarray:
-        """Samples by plan, rate of crack growth and draw. Draw 0 is the one that is searched."""
-        cases = [(growth, fresh) for growth in growths for fresh in draws]
+    def lives(self, plans: Sequence[GrindingPlan], growths: Sequence[int], draws: Sequence[int] = (0,)) -> np.ndarray:
+        """Samples by plan, rate of crack growth and draw.
+
+        Draw 0 is the one that is searched. Every other has irregularities and errors of its own at each rate.
+        """
+        cases = [(growth, draw and draw * len(GROWTHS) + growth) for growth in growths for draw in draws]
         samples = self.cache.get_all(self.simulator.request(plan, *case) for plan in plans for case in cases)
-        return np.reshape(np.array(samples, object), (len(plans), len({growth for growth, _ in cases}), -1))
+        return np.reshape(np.array(samples, object), (len(plans), len(growths), len(draws)))
 
     def measure(self, arrays: Arrays) -> dict[str, float]:
         history, growth, (first, life) = History(arrays), int(arrays["growth"]), first_end(arrays)
