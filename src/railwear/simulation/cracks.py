@@ -7,8 +7,10 @@ from pydantic import Field
 
 from railwear.files.settings import Settings
 
-GROWTH_FACTORS = (0.5, 1.0, 1.5)
-"""On `growth_mm`: the slowest, the central and the fastest growth. Every evolution follows all three."""
+GROWTH_FACTORS = (0.65, 1.0, 1.65)
+"""On `growth_mm`: the slowest, the central and the fastest growth. Every evolution follows all three.
+
+On the reference curves of docs/grinding.md they span the 1.5 to 7 mm per 100 Mt of Dutch eddy-current readings."""
 CENTRAL = 1
 
 
@@ -16,9 +18,11 @@ class CrackSettings(Settings):
     """Head checks in R260 rail."""
 
     growth_mm: float = Field(
-        0.2, ge=0, le=10, description="Of a crack's depth for each further damage of 1; set by Dutch readings."
+        1.1, ge=0, le=10, description="Of a crack's depth for each further damage of 1; set by Dutch readings."
     )
-    layer_mm: float = Field(0.2, gt=0, le=5, description="[E] Losing this much sound metal undoes a damage of 1.")
+    layer_mm: float = Field(
+        1.1, gt=0, le=5, description="[E] Losing this much sound metal undoes a damage of 1; taken to equal the growth."
+    )
     limit_mm: float = Field(3, gt=0, le=15, description="[E] A deeper crack ends the rail's life.")
 
 
