@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import chain
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy  # loads ndimage on first use, which one passage never makes
 
 from railwear.contact.blending import RailSections
 from railwear.contact.records import SCAN_ANGLE, SCAN_COS, SCAN_SIN
@@ -30,7 +30,7 @@ _LEVELLING_DEPTH = 0.05e-3  # a shallower step levels in proportion
 
 def smooth_wear(depths: np.ndarray, width: float) -> np.ndarray:
     """Bins along the last axis under a Gaussian of standard deviation `width` [m]. The area is kept."""
-    return gaussian_filter1d(depths, width / BIN, mode="reflect")
+    return scipy.ndimage.gaussian_filter1d(depths, width / BIN, mode="reflect")
 
 
 class WearingRails:
@@ -88,8 +88,8 @@ class WearingRails:
         width = _RIPPLE / self.grid.step
         margin = int(8 * width) + 1
         padded = np.pad(self.inward, ((0, 0), (0, 0), (margin, margin)), "reflect", reflect_type="odd")
-        moves = gaussian_filter1d(padded, width) - padded
-        moves = (moves - gaussian_filter1d(moves, width))[..., margin:-margin]
+        moves = scipy.ndimage.gaussian_filter1d(padded, width) - padded
+        moves = (moves - scipy.ndimage.gaussian_filter1d(moves, width))[..., margin:-margin]
         return moves * np.minimum(depths / np.maximum(np.abs(moves), _LEVELLING_DEPTH), 1)
 
     def _place_on_grid(self, rail: Profile) -> np.ndarray:
