@@ -128,10 +128,10 @@ def train_movements(train: Train) -> list[Movement]:
 def _read(settings: VehicleInUse) -> Movement:
     vehicle = load_vehicle(settings.vehicle)
     wheel = load_profile(settings.wheel or vehicle.wheel, "wheel")
-    return Movement(settings, vehicle, _loaded(vehicle, settings.axle_load_t), wheel)
+    return Movement(settings, vehicle, at_axle_load(vehicle, settings.axle_load_t), wheel)
 
 
-def _loaded(vehicle: Vehicle, axle_load_t: float | None) -> Vehicle:
+def at_axle_load(vehicle: Vehicle, axle_load_t: float | None) -> Vehicle:
     """The body's inertias change with its mass [E]; its centre and the springs stay."""
     if axle_load_t is None:
         return vehicle

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from railwear.errors import InputError
-from railwear.studies.suspension.record import passes_needed, read_record, synthesise
+from railwear.studies.suspension.record import read_record
 from railwear.studies.suspension.settings import RecordFile
 from railwear.studies.suspension.signals import analyse
 
@@ -135,10 +135,3 @@ def test_a_faulty_record_is_refused_by_its_cause(tmp_path, change, message):
 def test_real_files_that_cannot_serve(name, message):
     with pytest.raises(InputError, match=message):
         read_record(RecordFile(file=str(MEASURED / name), unit="m/s2"), 60)
-
-
-def test_synthetic_passes_join_at_constant_power_under_the_noise():
-    passes = np.random.default_rng(0).normal(0, 1, (passes_needed(600, 3), 2, 300))
-    record = synthesise(list(passes), 600, 0.5, 1)
-    assert record.shape == (2, 60_000)
-    assert record.reshape(2, -1, 4, 50).var(axis=(0, 1, 3)) == pytest.approx(1.25, rel=0.03)

@@ -8,12 +8,18 @@ from railwear.studies.suspension.signals import DIRECTIONS, FREQUENCIES_HZ
 _QUIET = (FREQUENCIES_HZ >= 25) & (FREQUENCIES_HZ <= 35)  # a body barely moves here, and the filter still passes all
 _ABOVE_NOISE = 4.0
 _FEWEST_LINES = 8
-_SMOOTHING = 0.08  # standard deviation, as a share of the frequency
+_POOL_WIDTH = 0.12  # as a share of the frequency: a sixth of an octave
 
 
 def _noise_floor(spectra: np.ndarray) -> np.ndarray:
     """The density that a spectrum falls to, which bounds a sensor's white noise."""
     return np.median(spectra[..., _QUIET], axis=-1, keepdims=True)
+
+
+def _above_floor(spectra: np.ndarray) -> np.ndarray:
+    """Records and simulations alike lose their floor before they are compared."""
+    floor = _noise_floor(spectra)
+    return np.maximum(spectra - floor, floor + 1e-30)
 
 
 class Band:
@@ -30,21 +36,15 @@ class Band:
                     "check the columns, the speed and the track's wavelengths"
                 )
         self.limits_hz = [FREQUENCIES_HZ[used][[0, -1]].tolist() for used in self._used]
-        self.record = self.levels(record)
+        self._record = _above_floor(record)[self._used]
 
-    @property
-    def smoothing(self) -> np.ndarray:
-        """The matrix that averages levels with their neighbours of the same direction."""
-        direction, line = np.nonzero(self._used)
-        apart = np.log(FREQUENCIES_HZ[line, None] / FREQUENCIES_HZ[line]) / _SMOOTHING
-        weights = np.exp(-(apart**2) / 2) * (direction[:, None] == direction)
-        return weights / weights.sum(axis=1, keepdims=True)
-
-    def levels(self, spectra: np.ndarray) -> np.ndarray:
-        """The natural logarithm of each line's density. Records and simulations alike lose their floor first."""
-        floor = _noise_floor(spectra)
-        return np.log(np.maximum(spectra - floor, floor + 1e-30))[..., self._used]
+    def pooled_levels(self, spectra: np.ndarray, direction: int) -> np.ndarray:
+        """The natural logarithm of the mean density in each pool of one direction's neighbouring lines."""
+        used = self._used[direction]
+        pools = np.floor(np.log(FREQUENCIES_HZ[used]) / _POOL_WIDTH)
+        member = pools[:, None] == np.unique(pools)
+        return np.log(_above_floor(spectra)[..., direction, used] @ member / member.sum(axis=0))
 
     def distance(self, spectra: np.ndarray) -> float:
         """The log-spectral distance to the record: the RMS over the lines of the ratio [dB]."""
-        return float(10 / np.log(10) * np.sqrt(np.mean((self.levels(spectra) - self.record) ** 2)))
+        return float(10 * np.sqrt(np.mean(np.log10(_above_floor(spectra)[self._used] / self._record) ** 2)))

@@ -1,8 +1,7 @@
-"""The record to match: a user's table of accelerations, or a synthetic one."""
+"""A user's table of accelerations."""
 
 import math
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from railwear.errors import InputError
 from railwear.files.tables import NoHeaderError, UserTable, read_known_table, unit_sizes
 from railwear.files.text import parse_number
 from railwear.studies.suspension.settings import SHORTEST_S, RecordFile
-from railwear.studies.suspension.signals import BAND_HZ, DIRECTIONS, RATE_HZ, resample
+from railwear.studies.suspension.signals import BAND_HZ, DIRECTIONS, resample
 from railwear.vehicles.schema import GRAVITY
 
 _CLOCK = re.compile(r"(?<![\d:+])(?:(\d\d?):)?(\d\d?):(\d\d)(?:[.,:](\d+))?")
@@ -25,7 +24,6 @@ _PLAUSIBLE_RMS = (0.005, 5.0)  # m/s2 [E]; a wagon's limits for peaks are 0.5 to
 _WILD = 30  # [E] times the swing that 95 % of the readings keep within
 _STILL_S, _STILL = 5.0, 0.1  # [E] a stretch this long with under this share of the whole record's RMS
 _SPEED_TOLERANCE = 0.05
-_OVERLAP = 100  # samples over which one synthetic pass fades into the next
 
 
 def read_record(source: RecordFile, speed_km_h: float) -> np.ndarray:
@@ -178,17 +176,3 @@ def _check_speed(table: UserTable, speed_km_h: float) -> None:
             f"{table.path}: the speed runs from {slow:.0f} to {fast:.0f} km/h, but speed_km_h is {speed_km_h:g}; "
             f"keep a stretch within {_SPEED_TOLERANCE:.0%} of one speed, and state that speed"
         )
-
-
-def synthesise(passes: Sequence[np.ndarray], duration_s: float, noise: float, seed: int) -> np.ndarray:
-    """Simulated passes joined at constant power, with white sensor noise of this RMS [m/s2]."""
-    fade = np.sin(np.linspace(0, np.pi / 2, _OVERLAP))
-    pieces = [np.array(piece[:, :-_OVERLAP], float) for piece in passes]
-    for piece, before in zip(pieces[1:], passes, strict=False):
-        piece[:, :_OVERLAP] = piece[:, :_OVERLAP] * fade + before[:, -_OVERLAP:] * fade[::-1]
-    joined = np.concatenate(pieces, axis=1)[:, : round(duration_s * RATE_HZ)]
-    return joined + np.random.default_rng(seed).normal(0, noise, joined.shape)
-
-
-def passes_needed(duration_s: float, pass_s: float) -> int:
-    return int(np.ceil(duration_s / (pass_s - _OVERLAP / RATE_HZ)))

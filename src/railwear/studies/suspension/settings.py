@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, model_validator
+from pydantic import Field, PositiveFloat, field_validator, model_validator
 
 from railwear.files.settings import NameOrFile, Settings
 from railwear.files.tables.setting import Columns
@@ -11,13 +11,17 @@ from railwear.profiles import ProfileSource
 from railwear.search.settings import SearchSettings
 from railwear.simulation.physics import Physics, Speed
 from railwear.surrogates.settings import SurrogateSettings
-from railwear.track import Irregularity, Track
+from railwear.track import Track
 from railwear.vehicles.schema import Point
 
 SHORTEST_S = 20.0
 """Of a record or a simulation: five Welch segments."""
 _TAKEN_STARTS = ("u_", "rho_", "rms_", "sperling_", "spectral_", "objective_")
 _TAKEN_NAMES = ("sample", "failure", "round", "broken", "is_optimum")
+_ANY_FRICTION = (0.15, 0.6)  # [E] from damp to dry and clean rails
+Friction = Annotated[float, Field(gt=0, le=1)]
+Roughness = Annotated[float, Field(ge=0.1, le=10)]
+WheelAge = Annotated[float, Field(ge=0, le=1)]
 AccelerationUnit = Literal["m/s2", "g", "mg", "cm/s2", "mm/s2"]
 
 
@@ -48,7 +52,7 @@ _PARAMETERS = {
 
 
 class SuspensionSimulation(Physics):
-    """The conditions of the record: a wrong speed, load or track quality is fitted as a wrong suspension."""
+    """The conditions of the record, as far as they are known. `objective.uncertainty` says how far they may be off."""
 
     vehicle: NameOrFile
     wheel: ProfileSource | None = Field(None, description="In place of the vehicle's own.")
@@ -65,8 +69,11 @@ class SuspensionSimulation(Physics):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if not isinstance(self.track.irregularity, Irregularity) or not self.track.irregularity.scale:
-            raise ValueError("state the track's quality as a spectrum in track.irregularity, such as {spectrum: fra_5}")
+        if not self.track.irregularity or not self.track.irregularity.scale:
+            raise ValueError(
+                "state the track's quality in track.irregularity: a spectrum, such as {spectrum: fra_5}, or a "
+                "measured {file: NAME}"
+            )
         for name in self.parameters:
             if name.startswith(_TAKEN_STARTS) or name in _TAKEN_NAMES:
                 raise ValueError(f"the dataset has a column like '{name}' of its own; rename that parameter")
@@ -86,20 +93,55 @@ class RecordFile(Settings):
     columns: Columns = ()
 
 
-class SyntheticRecord(Settings):
-    """A record simulated with hidden parameters, on other irregularities, with sensor noise."""
+class Uncertainty(Settings):
+    """How far the record's conditions may be off [E]. They are fitted too. 0, or a range of one value, means known."""
 
-    seed: int = Field(1, ge=0, lt=2**20, description="Of the hidden parameters, the irregularities and the noise.")
+    friction: tuple[Friction, Friction] | None = Field(
+        None, description=f"Unset, {_ANY_FRICTION[0]} to {_ANY_FRICTION[1]}, widened to hold the declared one."
+    )
+    roughness_pct: float = Field(
+        25, ge=0, le=75, description="Either way, of the vertical, alignment and cross-level amplitudes separately."
+    )
+    gauge_mm: float = Field(5, ge=0, le=15, description="Either way, of the mean gauge.")
+    load_pct: float = Field(5, ge=0, le=30, description="Either way, of the gross mass.")
+    wheel_age: tuple[WheelAge, WheelAge] | None = Field(
+        None, description="From 0, new, to 1, due for reprofiling. Unset, any age; a wheel from a file runs as it is."
+    )
+
+    @field_validator("friction", "wheel_age")
+    @classmethod
+    def _is_in_order(cls, ends: tuple[float, float] | None) -> tuple[float, float] | None:
+        if ends and ends[0] > ends[1]:
+            raise ValueError("give the lower end first")
+        return ends
+
+    def friction_range(self, declared: float) -> tuple[float, float]:
+        return self.friction or (min(_ANY_FRICTION[0], declared), max(_ANY_FRICTION[1], declared))
+
+
+class SyntheticRecord(Settings):
+    """A record simulated with hidden parameters and sensor noise. A true condition that is unset is misdeclared."""
+
+    seed: int = Field(1, ge=0, lt=2**20, description="Of all that is hidden, the irregularities and the noise.")
     duration_s: float = Field(600, ge=SHORTEST_S, le=3600)
     noise_m_s2: float = Field(0.02, ge=0, le=10, description="RMS of white noise at 100 Hz [E].")
+    friction: Friction | None = Field(None, description="Unset, between 0.2 and 0.5.")
+    roughness: Roughness | None = Field(None, description="Times the declared amplitudes; unset, each 0.85 or 1.15.")
+    vertical_roughness: Roughness | None = Field(None, description="In place of `roughness`; likewise the next two.")
+    alignment_roughness: Roughness | None = None
+    cross_level_roughness: Roughness | None = None
+    gauge_mm: float | None = Field(None, ge=500, le=2000, description="Unset, 3 wider or narrower than declared.")
+    gross_mass_t: float | None = Field(None, gt=0, le=1000, description="Unset, 3 % more or less than declared.")
+    wheel_age: WheelAge | None = Field(None, description="Unset, anywhere in `uncertainty.wheel_age`.")
 
 
 class SuspensionObjective(Settings):
-    """What is matched, and how the fit's uncertainty is found."""
+    """What is matched, and how the fit is made."""
 
     record: RecordFile | None = Field(None, description="Without one, the record is synthetic.")
     synthetic: SyntheticRecord = SyntheticRecord()
-    fresh_tracks: int = Field(32, ge=16, le=1000, description="Irregularities on which the fit's scatter is measured.")
+    uncertainty: Uncertainty = Uncertainty()
+    runs: int = Field(384, ge=32, le=2048, description="Of the fit, over the parameters and the uncertain conditions.")
 
 
 class SuspensionSettings(StudySettings):

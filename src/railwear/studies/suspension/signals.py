@@ -12,6 +12,8 @@ DIRECTIONS = ("vertical", "lateral")
 RATE_HZ = 100.0
 BAND_HZ = (0.4, 40.0)
 _SEGMENT = 400  # samples of a Welch segment, for lines 0.25 Hz apart
+TAPER_S = 3.0
+"""Over so long at either end of a signal, the overlapping segments give it less than full weight."""
 _LINES = np.fft.rfftfreq(_SEGMENT, 1 / RATE_HZ)
 _IN_BAND = (BAND_HZ[0] <= _LINES) & (BAND_HZ[1] >= _LINES)
 FREQUENCIES_HZ = _LINES[_IN_BAND]
@@ -38,13 +40,22 @@ def tilt_reading(roll_acceleration: np.ndarray, rate_hz: float) -> np.ndarray:
 
 
 def analyse(accelerations: np.ndarray) -> dict[str, np.ndarray]:
-    """From accelerations at RATE_HZ: `spectra` [(m/s2)^2/Hz] at FREQUENCIES_HZ, `rms`, `sperling`, `duration` [s]."""
+    """From accelerations at RATE_HZ: `spectra` [(m/s2)^2/Hz] at FREQUENCIES_HZ, `rms`, `sperling`, `duration` [s].
+
+    `halves` holds the spectra of the first and the second half.
+    """
     from scipy import signal
 
-    passed = signal.sosfiltfilt(signal.butter(4, BAND_HZ, "bandpass", fs=RATE_HZ, output="sos"), accelerations)
-    spectra = signal.welch(passed, RATE_HZ, nperseg=_SEGMENT, noverlap=3 * _SEGMENT // 4)[1]
+    band_pass = signal.butter(4, BAND_HZ, "bandpass", fs=RATE_HZ, output="sos")
+    # Mirrored ends, since the usual padding rings at the lowest lines, the more so the shorter the signal.
+    passed = signal.sosfiltfilt(band_pass, accelerations, padtype="even", padlen=_SEGMENT)
+    whole, *halves = (
+        signal.welch(part, RATE_HZ, nperseg=_SEGMENT, noverlap=3 * _SEGMENT // 4)[1][:, _IN_BAND]
+        for part in (passed, *np.array_split(passed, 2, axis=1))
+    )
     return {
-        "spectra": spectra[:, _IN_BAND],
+        "spectra": whole,
+        "halves": np.array(halves),
         "rms": passed.std(axis=1),
         "sperling": sperling_index(accelerations),
         "duration": np.array(passed.shape[1] / RATE_HZ),

@@ -2,48 +2,64 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import NamedTuple
 
 import numpy as np
 
-from railwear.errors import InputError
+from railwear.dynamics.setup import Run
 from railwear.pipeline.simulated import SimulatedStudy
 from railwear.pipeline.study import Output, Values
 from railwear.simulation.case import notes
 from railwear.simulation.request import Arrays, Request
+from railwear.studies.suspension.conditions import ConditionRanges, RunningConditions
 from railwear.studies.suspension.levels import Band
-from railwear.studies.suspension.record import passes_needed, read_record, synthesise
+from railwear.studies.suspension.record import read_record
 from railwear.studies.suspension.settings import SuspensionSettings
-from railwear.studies.suspension.signals import DIRECTIONS, analyse, correlation
+from railwear.studies.suspension.signals import DIRECTIONS, RATE_HZ, analyse, correlation
+from railwear.studies.suspension.tracks import tracks_of
 from railwear.studies.suspension.wagon import Wagon
 
-if TYPE_CHECKING:
-    pass
-
 SYNTHETIC = (
-    "SYNTHETIC record: simulated with hidden parameters, other irregularities and sensor noise. "
+    "SYNTHETIC record: simulated with hidden parameters and conditions, and with sensor noise. "
     "It tests the method, and says nothing about any real wagon."
 )
-_SYNTHETIC_TRACKS, _TRACKS_PER_SEED = 2**40, 2**10  # seeds that no other run uses
+
+
+class Hidden(NamedTuple):
+    """What lies behind a synthetic record."""
+
+    point: np.ndarray
+    conditions: RunningConditions
+    track: Run
 
 
 class SuspensionStudy(SimulatedStudy[SuspensionSettings]):
-    """A sample stores its spectra. All that depends on the record is derived from them, so a new one is cheap."""
+    """A sample stores its spectra. All that depends on the record is derived from them, so a new one is cheap.
+
+    The samples, which train the paper's surrogates, run under the declared conditions. The fit has runs of its own.
+    """
 
     screens = True
 
     def __init__(self, name: str, settings: SuspensionSettings, results: Path, threads: int = 1) -> None:
         super().__init__(name, settings, results, threads)
-        self.wagon = Wagon(settings.simulation)
+        self.wagon = Wagon(settings.simulation, self.cache)
+        self.tracks = tracks_of(self.wagon.run)
+        self.conditions = ConditionRanges(settings.simulation, settings.objective.uncertainty, self.wagon.run.wheel)
         self.variables = self.wagon.names
         self.outputs = {f"rho_{d}": Output(f"Correlation, {d}") for d in DIRECTIONS}
         self.outputs["spectral_distance_db"] = Output("Distance [dB]")
-        self.hidden: np.ndarray | None = None
-        """The point behind a synthetic record."""
+        self.hidden: Hidden | None = None
         if settings.objective.record:
             _ = self.band  # a faulty record stops the run before any job
         else:
-            self.hidden = np.random.default_rng(settings.objective.synthetic.seed).random(len(self.variables))
+            synthetic = settings.objective.synthetic
+            random = np.random.default_rng(synthetic.seed)
+            self.hidden = Hidden(
+                random.random(len(self.variables)),
+                self.conditions.hidden(synthetic, random),
+                self.tracks.synthetic(synthetic.seed, synthetic.duration_s * self.wagon.run.speed),
+            )
 
     @cached_property
     def accelerations(self) -> np.ndarray:
@@ -52,36 +68,30 @@ class SuspensionStudy(SimulatedStudy[SuspensionSettings]):
         if source:
             return read_record(source, self.settings.simulation.speed_km_h)
         assert self.hidden is not None
-        count = passes_needed(synthetic.duration_s, self.wagon.run.track.length_m / self.wagon.run.speed)
-        first = _SYNTHETIC_TRACKS + _TRACKS_PER_SEED * synthetic.seed
-        passes = [run["history"] for run in self.run_on(self.hidden, range(first, first + count), history=True)]
-        return synthesise(passes, synthetic.duration_s, synthetic.noise_m_s2, first)
+        run = self.cache.needed(self.wagon.ride(*self.hidden, history=True), f"study {self.name}, the synthetic record")
+        readings = run["history"][:, : round(synthetic.duration_s * RATE_HZ)]
+        return readings + np.random.default_rng([synthetic.seed, 1]).normal(0, synthetic.noise_m_s2, readings.shape)
 
     @cached_property
     def record(self) -> Arrays:
         return analyse(self.accelerations)
 
+    @property
+    def record_m(self) -> float:
+        """The distance run during the record."""
+        return float(self.record["duration"]) * self.wagon.run.speed
+
     @cached_property
     def band(self) -> Band:
-        source = self.settings.objective.record
+        source, speed, (shortest, longest) = self.settings.objective.record, self.wagon.run.speed, self.tracks.band_m
         label = source.file if source else "objective.synthetic"
-        return Band(self.record["spectra"], self.wagon.excited_hz, label)
-
-    def run_on(self, point: np.ndarray, tracks: range, **variant: Any) -> list[Arrays]:
-        """One vehicle on fresh irregularities with these seeds."""
-        samples = self.samples((point, {"track": track, **variant}) for track in tracks)
-        if failure := next((sample.failure for sample in samples if sample.failure), None):
-            raise InputError(
-                f"study {self.name}: on a fresh track {failure}; "
-                "check the speed, the load and the track's quality, or narrow the parameters' factors"
-            )
-        return [sample.arrays for sample in samples]
+        return Band(self.record["spectra"], (speed / longest, speed / shortest), label)
 
     def describe(self, points: np.ndarray) -> dict[str, np.ndarray]:
         return dict(zip(self.variables, self.wagon.values(points).T, strict=True))
 
-    def request(self, point: np.ndarray, track: int | None = None, history: bool = False) -> Request:
-        return self.wagon.request(point, track, history)
+    def request(self, point: np.ndarray) -> Request:
+        return self.wagon.ride(point, self.conditions.declared, self.tracks.usual)
 
     def measure(self, arrays: Arrays) -> dict[str, float]:
         by_direction = {
@@ -106,7 +116,9 @@ class SuspensionStudy(SimulatedStudy[SuspensionSettings]):
     def notes(self) -> list[str]:
         return [
             *([] if self.hidden is None else [SYNTHETIC]),
-            "The intervals hold if the vehicle model, speed, load and track quality are as stated.",
-            "The parameters' ranges, and the choice of three of the default eight, are assumptions.",
+            "The intervals hold if the vehicle model, the speed, the rails and the shape of the track's spectrum are "
+            "as stated, and the other conditions lie within their ranges.",
+            "All ranges, and the choice of three of the default eight parameters, are assumptions.",
+            *(["The worn wheels are synthetic: worn by simulation."] if "wheel_age" in self.conditions.names else []),
             *notes(self.wagon.run),
         ]
