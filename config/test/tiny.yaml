@@ -11,6 +11,11 @@ studies:
       track:
         irregularity: {spectrum: chinese_ballastless}
         sections: [{kind: straight, length_m: 200}]
+      wheel_ages: new
+      interval_mt: 5
+      least_steps: 2
+      scatter: {zone_m: 20}
+      numerics: {time_step_ms: 3}
     objective: {fresh_tracks: 1}
     surrogate: {folds: 2, hidden_sizes: [2]}
     search: {population: 12, generations: 5}
@@ -53,13 +58,14 @@ studies:
     sensitivity: {base_samples_log2: 6}
 
   grinding:
-    kind: profile
+    kind: grinding
     samples: 8
     batch_size: 4
     simulation:
       rail: CHN60
       speed_km_h: 60
       traffic: [{vehicle: metro_a}]
+      wheel_ages: new
       track:
         support: metro_slab
         irregularity: {spectrum: fra_5}
@@ -69,12 +75,34 @@ studies:
         left: {tilt_mrad: [0, 5], relief_mm: [0, 0.2]}
         right: {tilt_mrad: [-5, 0], relief_mm: [0, 0.2]}
         interval_mt: [1, 3]
-      limits: {side_mm: 0.8}
-      numerics: {time_step_ms: 2}
+      limits: {side_mm: 0.8, vertical_mm: 0.8}
       steps: {depth_mm: 0.5}
-    objective: {baseline_intervals: 2, front_designs: 2, finalists: 1, tolerances_mm: [0.1], fresh_tracks: 1}
+    objective: {baseline_intervals: 2, front_designs: 1, finalists: 1, fresh_tracks: 2, vary_assumptions: false}
     test_share: 0.25
     surrogate: {models: [linear], folds: 2}
     search: {population: 12, generations: 5}
     verify: {max_rounds: 1}
+    sensitivity: {base_samples_log2: 6}
+
+  parametric:
+    kind: parametric
+    samples: 8
+    simulation:
+      case:
+        vehicle: metro_a
+        rail: CHN60
+        speed_km_h: 60
+        wheel_ages: new
+        numerics: {time_step_ms: 2}
+        track:
+          irregularity: {spectrum: fra_5}
+          sections: [{kind: curve, length_m: 30, radius_m: 400, cant_mm: 90}]
+      parameters:
+        friction: {sets: contact.friction, range: [0.15, 0.5]}
+        yaw_stiffness: {sets: vehicle.elements.primary_spring.stiffness_n_m.x, range: [3.0e+6, 2.0e+7]}
+      no_hunting: true
+    objective: {measure: rail_wear_mm2, constraints: {fatigue_damage: {at_most_times_present: 2}}, fresh_tracks: 2}
+    surrogate: {models: [linear], folds: 2}
+    search: {population: 12, generations: 5}
+    verify: {max_rounds: 2}
     sensitivity: {base_samples_log2: 6}

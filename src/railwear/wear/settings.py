@@ -20,12 +20,12 @@ class WearLaw(NamedTuple):
 
 
 LAWS = {
-    "jendel": WearLaw(0.12, 0.06, has_chart=True),
-    "energy": WearLaw(0.12, 1.0),
-    "usfd": WearLaw(0.12, 0.5, by_work_per_area=True),
+    "jendel": WearLaw(0.18, 0.06, has_chart=True),
+    "energy": WearLaw(0.42, 0.26),
+    "usfd": WearLaw(0.355, 0.24, by_work_per_area=True),
 }
 """The scales are estimates [E]. Jendel's put a metro's wear into the recalled field ranges, and the others give the
-same wear as Jendel's on the reference curves of docs/model.md."""
+same wear as Jendel's on the reference curve of docs/model.md."""
 
 if TYPE_CHECKING:
     LawName = str
@@ -54,7 +54,7 @@ class WearChart(Settings):
     severe_to_m_s: PositiveFloat = 0.7
     seizure_share: PositiveFloat = 0.8
     step_width: float = Field(
-        0.75, ge=0.01, le=1, description="[E] k changes evenly from this share below each speed to this share above."
+        0.75, ge=0.01, le=1, description="[E] Each step of k spans twice this share of its speed or pressure."
     )
 
     @model_validator(mode="after")
