@@ -69,7 +69,7 @@ def test_smoothing_and_removal_keep_the_area(place, width):
 def evenly_worn(rail):
     rails = one_section(rail)
     for _ in range(20):
-        rails.remove(np.where(rails.sections.arc < 0.08, 1e-4, 0))
+        rails.remove(np.interp(rails.sections.arc, [0.07, 0.09], [1e-4, 0]))
     return rails
 
 
@@ -180,7 +180,7 @@ def test_a_passage_that_cannot_be_solved_gives_way_to_another_but_a_derailment_s
 
     monkeypatch.setattr("railwear.simulation.evolution.simulate_passage", failing_once)
     if outcome == "derailed":
-        with pytest.raises(RunFailed, match="Coach derailed at 10.0 m: a wheel, at 60 km/h on rails worn by 0 Mt"):
+        with pytest.raises(RunFailed, match=r"Coach derailed at 10.0 m: a wheel, at 60 km/h on rails worn by 0 Mt"):
             worn_by(1e3, rough)
     else:
         assert worn_by(1e3, rough).sum() == pytest.approx(expected, rel=0.2)

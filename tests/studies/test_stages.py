@@ -56,7 +56,7 @@ def test_a_numerical_failure_does_not_steer_the_search(bowl):
 def test_a_dataset_is_the_same_from_threads_from_the_cache_and_from_its_file(bowl, tmp_path):
     new = bowl(cliff=0.95, threads=2).dataset()
     new.write(tmp_path / "dataset.csv")
-    for other in (bowl().dataset(), Dataset.read(tmp_path / "dataset.csv")):
+    for other in (bowl(cliff=0.95).dataset(), Dataset.read(tmp_path / "dataset.csv")):
         pd.testing.assert_frame_equal(other.table, new.table, check_exact=True)
 
 

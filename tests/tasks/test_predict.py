@@ -56,9 +56,9 @@ def test_a_life_is_simulated_whatever_the_years_and_over_100_is_said_so(railwear
 
 
 def test_left_and_right_curves_share_one_simulation_and_touching_ones_keep_their_speeds():
-    found = predict(route("a,50,400,right,30,30,90,60", "b,500,400,left,30,30,90,60", "c,590,900,right,30,30,90,80"))
-    assert found.outer_wear_mm[0] == pytest.approx(found.outer_wear_mm[1], rel=0.01)
-    assert list(found.speed_km_h) == [60, 60, 80] and found.speeds_used[2] == "Metro Type A: 80"
+    found = predict(route("a,50,400,right,30,30,90,60", "b,500,400,left,30,30,90,60", "c,590,900,right,30,30,90,80", "d,900,400,left,30,30,90,60", "e,1200,900,right,30,30,90,80"))
+    assert found.outer_wear_mm[0] == found.outer_wear_mm[3]
+    assert list(found.speed_km_h) == [60, 60, 80, 60, 80] and found.speeds_used[2] == "Metro Type A: 80"
     np.testing.assert_allclose(found.outer_wear_mm, found.outer_side_mm / 2 + found.outer_vertical_mm, atol=1e-5)
 
 
@@ -122,7 +122,7 @@ def test_the_route_is_not_overwritten(railwear):
 def test_a_surrogate_serves_only_if_it_tested_well_is_whole_and_is_that_of_the_config():
     ranges = {"radius_m": [500, 520], "circle_length_m": [50, 60], "max_transition_m": 60, "max_gradient_permille": 1}
     own = {"samples": 20, "test_share": 0.5, "surrogate": {"models": ["linear"], "folds": 2}}
-    own["objective"] = {"deflection_deg": 11, "radius_m": [500, 520]}
+    own["objective"] = {"deflection_deg": 12, "radius_m": [500, 520]}
     configure(study=own, ranges=ranges)
     study = open_study(read_config([Path("config/config.yaml")]), "metro")
     stages.write_dataset(study)

@@ -87,14 +87,15 @@ class WearingRails:
         """Moves, of at most `depths`, that shift wear from the troughs of short ripples to their crests.
 
         Smoothed wear cannot level them, and they would grow until they seize. The filter is applied to its own
-        result, so that an arc keeps its radius.
+        result, so that an arc keeps its radius, and the moves take off no area.
         """
         width = _RIPPLE / self.grid.step
         margin = int(8 * width) + 1
         padded = np.pad(self.inward, ((0, 0), (0, 0), (margin, margin)), "reflect", reflect_type="odd")
         moves = scipy.ndimage.gaussian_filter1d(padded, width) - padded
         moves = (moves - scipy.ndimage.gaussian_filter1d(moves, width))[..., margin:-margin]
-        return moves * np.minimum(depths / np.maximum(np.abs(moves), _LEVELLING_DEPTH), 1)
+        moves *= np.minimum(depths / np.maximum(np.abs(moves), _LEVELLING_DEPTH), 1)
+        return moves - depths * moves.sum(axis=2, keepdims=True) / np.maximum(depths.sum(axis=2, keepdims=True), 1e-300)
 
     def _place_on_grid(self, rail: Profile) -> np.ndarray:
         """Of each of its points. Those round the field side are hidden from the scan, and get a place beyond it."""

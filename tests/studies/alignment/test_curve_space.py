@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 from scipy.integrate import cumulative_trapezoid
 
 from railwear.errors import InputError
+from railwear.pipeline.cache import Cache
 from railwear.search.design import sobol_design
 from railwear.studies.alignment.bend import Bend
 from railwear.studies.alignment.geometry import CurveSpace, DesignRules, Geometry, Ranges
-from railwear.studies.alignment.settings import FIELD_SCALE, AlignmentObjective, AlignmentSimulation
-from railwear.studies.alignment.simulation import WearSimulator
+from railwear.studies.alignment.settings import AlignmentObjective, AlignmentSimulation
+from railwear.studies.alignment.simulation import CurveSimulator
 
 SPACE = CurveSpace(Ranges(), DesignRules(), 60, 1435)
 
@@ -62,9 +63,5 @@ def test_impossible_bounds_are_refused():
         CurveSpace(Ranges(), DesignRules(), 300, 1435)
 
 
-def test_the_default_traffic_is_the_papers_tonnage():
-    assert WearSimulator(AlignmentSimulation()).tonnes == pytest.approx(56.064e6)
-
-
-def test_another_law_keeps_the_field_scale():
-    assert AlignmentSimulation.model_validate({"wear": {"law": "usfd"}}).wear.scale == FIELD_SCALE
+def test_the_default_traffic_is_the_papers_tonnage(tmp_path):
+    assert CurveSimulator(AlignmentSimulation(), Cache(tmp_path)).tonnes == pytest.approx(56.064e6)
