@@ -27,18 +27,15 @@ studies:
 
   alignment:
     kind: alignment
-    samples: 20
-    batch_size: 5
+    samples: 48
+    batch_size: 12
     test_share: 0.25
     simulation:
       rail: CHN60
       speed_km_h: 60
       traffic: [{vehicle: metro_a}]
       timetable: {trains_per_day: 40, cars_per_train: 6, years: 10}
-      # Under half the cost of paper.yaml's numerics; docs/alignment-study.md gives the difference.
-      numerics: {time_step_ms: 2}
-      longest_circle_m: 60
-      least_steps: 24
+      whole_life: false  # the samples stop after those years; railwear predict simulates each curve's life itself
     objective: {deflection_deg: 30, radius_m: [300, 800]}
     surrogate:
       models: [linear, gaussian_process, process_per_part, ann, pso_ann]

@@ -35,8 +35,9 @@ studies:
       traffic: [{vehicle: metro_a}]
       timetable: {trains_per_day: 40, cars_per_train: 6, years: 10}  # 56.064 Mt
       contact: {model: kik_piotrowski, friction: 0.35}
-      steps: {depth_mm: 0.1}  # {tonnage_t: 140160} is the paper's fixed step
-      least_steps: 48
+      wheel_ages: new
+      least_steps: 48  # steps: {tonnage_t: 140160} is the paper's fixed step
+      whole_life: false
     objective: {deflection_deg: 30, radius_m: [300, 800]}
     surrogate:
       models: [linear, gaussian_process, process_per_part, ann, pso_ann]

@@ -27,7 +27,9 @@ studies:
     samples: 10
     batch_size: 5
     simulation:
-      timetable: {years: 0.2}
+      timetable: {mt_per_year: 0.05, years: 20}
+      wheel_ages: new
+      whole_life: false
       least_steps: 1
       longest_circle_m: 30
       ranges: {max_transition_m: 60}

@@ -83,7 +83,7 @@ def test_a_derailment_comes_first_with_its_vehicle_tonnage_and_chainage_and_the_
 
 
 def test_danger_is_shown_curve_by_curve():
-    configure(least_steps=12)
+    configure(least_steps=12, wheel_ages="fleet")
     found = predict(
         route("a,0,2000,right,60,60,20,60", "b,1000,3500,right,140,100,90,200", "c,2000,25,left,10,20,0,15")
     )

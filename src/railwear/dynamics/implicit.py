@@ -92,8 +92,12 @@ def _add_patch(
 
 @kernel
 def _island_stiffness(patch: Record) -> Lanes:
-    """Per unit of load [1/m], beyond its overlap's. An island's load grows as the 1.5th power of its own depth."""
-    return 1.5 / maximum(patch.excess, _SMALLEST_APPROACH) - 1.5 / maximum(patch.approach, _SMALLEST_APPROACH)
+    """Per unit of load [1/m], beyond its overlap's. An island's load grows as the 1.5th power of its own depth.
+
+    It is never negative: weights of both signs could cancel, and the share of each would then be unbounded.
+    """
+    own, overlaps = maximum(patch.excess, _SMALLEST_APPROACH), maximum(patch.approach, _SMALLEST_APPROACH)
+    return maximum(1.5 / own - 1.5 / overlaps, 0)
 
 
 @kernel

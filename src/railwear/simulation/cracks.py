@@ -23,7 +23,9 @@ class CrackSettings(Settings):
     layer_mm: float = Field(
         1.1, gt=0, le=5, description="[E] Losing this much sound metal undoes a damage of 1; taken to equal the growth."
     )
-    limit_mm: float = Field(3, gt=0, le=15, description="[E] A deeper crack ends the rail's life.")
+    limit_mm: float = Field(
+        8, gt=0, le=15, description="[E] A deeper crack ends the life. With 8, wear governs below about R700 [R]."
+    )
 
 
 @dataclass(frozen=True)
