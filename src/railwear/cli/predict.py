@@ -38,6 +38,12 @@ def predict(
     curve: Annotated[list[str] | None, typer.Option(help="Only this curve, by name or number. Repeatable.")] = None,
     from_m: Annotated[float | None, typer.Option(help="Only the curves from this chainage on.")] = None,
     to_m: Annotated[float | None, typer.Option(help="Only the curves up to this chainage.")] = None,
+    straights: Annotated[bool, typer.Option("--straights", help="Give each straight a row too.")] = False,
+    register: Annotated[
+        list[Path] | None, typer.Option(help="A table of today's rails, or that of railwear measure. Repeatable.")
+    ] = None,
+    register_column: Annotated[list[str] | None, typer.Option(help="As --column, for the register.")] = None,
+    year: Annotated[int | None, typer.Option(min=1900, help="From which lives count; this year by default.")] = None,
     out: Annotated[Path, typer.Option(help="The folder for the tables and the chart.")] = Path("results/predict"),
     speed_km_h: Annotated[float | None, typer.Option(help="The line's speed, in place of the file's.")] = None,
     vehicle: Annotated[str | None, typer.Option(help="A catalogue name or file, in place of the study's.")] = None,
@@ -58,6 +64,7 @@ def predict(
     from railwear.files.settings import validate
     from railwear.files.tables import write_table
     from railwear.report.route_wear import draw_route_wear
+    from railwear.studies.register.reading import Register
     from railwear.tasks.prediction.curves import chosen_curves, read_tracks
     from railwear.tasks.prediction.lives import lives_in_words
     from railwear.tasks.prediction.predict import predict_curves
@@ -70,11 +77,12 @@ def predict(
     choice = {"missing_cant_mm": missing_cant_mm, "suspect_cant": suspect_cant, "cant_mm": by_curve}
     chosen = choose_study(config, study, vehicle)
     tracks = read_tracks(routes, name or (), validate(CantChoice, choice, "the options"), column or ())
-    rows = chosen_curves(tracks, curve or (), from_m, to_m)
-    reading = [*chosen.files, *(file for track in tracks.values() for file in track.files), *routes]
+    rows = chosen_curves(tracks, curve or (), from_m, to_m, straights)
+    on_record = Register(tracks, register or (), chosen.simulation, year, register_column or ())
+    reading = [*chosen.files, *on_record.files, *(file for track in tracks.values() for file in track.files), *routes]
     folder = OutputFolder(out, "predict", ["curves.csv", "routes.csv", "wear.png"], reading)
     with progress("Simulating whole lives") as show:
-        found = predict_curves(chosen, tracks, rows, speed_km_h, results, cores, show)
+        found = predict_curves(chosen, on_record, rows, speed_km_h, results, cores, show)
     for file, table in (("curves.csv", found.curves), ("routes.csv", found.comparison())):
         with folder.writing(file) as path:
             write_table(path, lives_in_words(table))

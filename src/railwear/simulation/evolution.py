@@ -210,5 +210,5 @@ def _prepared(run: Run, zones: Zones) -> Run:
     interval_ms = float(np.clip(1e3 * _SAMPLE_SPACING / run.speed, run.numerics.sample_interval_ms, 100))
     step_ms = min(run.numerics.time_step_ms, 1e3 * _LONGEST_ROLL / run.speed)
     is_quick = zones.between_transitions and not run.trailing_load  # a train's pull takes time to build up
-    settling = max(_SHORT_SETTLING_TIME * run.speed, _SHORTEST_SETTLING) if is_quick else None
+    settling = max(_SHORT_SETTLING_TIME * run.speed, _SHORTEST_SETTLING) if is_quick else run.settling
     return replace(run, numerics=Numerics(time_step_ms=step_ms, sample_interval_ms=interval_ms), settling=settling)

@@ -70,7 +70,7 @@ kinds:
       track:
         headings: ["track {,name,id,no,number,code}", road, "gleis{,nummer,nr}", voie, 行别, 线别, 股道, 上下行, up/down, up/dn]
         hints: [track, trk, gleis, voie, spoor, binario, 行别, 股道, 上下]
-      start:
+      start: &start
         measures: length
         unit: m
         headings:
@@ -85,7 +85,7 @@ kinds:
           mile: ["{mp,milepost} {,start,begin,from}"]
         range: [-1.0e+8, 1.0e+8]
         hints: [start, begin, chainage, mileage, milepost, anfang, 里程, 起点]
-      end:
+      end: &end
         measures: length
         unit: m
         headings:
@@ -210,26 +210,109 @@ kinds:
         unit: mm
         headings: ["{,track,nominal} {gauge,gage}", spurweite, écartement, 轨距]
         hints: [gauge, gage, spurw, 轨距]
-      gauge_widening:
+      gauge_widening: &widening
         measures: height
         unit: mm
         headings: ["{,gauge,gage} widening", spurerweiterung, "{,轨距}加宽{,值}"]
         range: [0, 50]
-      # The state of the rails, which the route itself does not use.
-      rail_grade:
+      # The register, which the route itself does not use.
+      rail_grade: &rail_grade
         headings: [grade, "{,rail} steel {,grade}", stahlsorte, "{,钢轨}{材质,钢种,牌号}"]
-      lubrication:
-        headings: [lubricated, lubricator, schmierung, 润滑, 涂油]
-      year_laid:
-        headings: ["{,year} {laid,installed}", einbaujahr, 铺设年份]
-      outer_profile:
-        headings: ["{,present} {outer,high} {,rail} profile {,file}"]
-      inner_profile:
-        headings: ["{,present} {inner,low} {,rail} profile {,file}"]
-      present_outer_side: &wear {measures: height, unit: mm, range: [-1, 30]}
-      present_outer_vertical: *wear
-      present_inner_side: *wear
-      present_inner_vertical: *wear
+      <<: &register
+        outer_rail_grade: {headings: ["{outer,high} {,rail} {grade,steel,steel grade}", "{,rail} grade {outer,high}"]}
+        inner_rail_grade: {headings: ["{inner,low} {,rail} {grade,steel,steel grade}", "{,rail} grade {inner,low}"]}
+        section: {headings: ["rail {section,type}", schienenform, "{钢轨类型,轨型}"]}
+        outer_section: {headings: ["{outer,high} {,rail} section", "{,rail} section {outer,high}"]}
+        inner_section: {headings: ["{inner,low} {,rail} section", "{,rail} section {inner,low}"]}
+        lubrication: {headings: [lubricated, lubricator, schmierung, 润滑, 涂油]}
+        outer_lubrication: {headings: ["{outer,high} {,rail} lubrication", "lubrication {outer,high}"]}
+        inner_lubrication: {headings: ["{inner,low} {,rail} lubrication", "lubrication {inner,low}"]}
+        year_laid:
+          headings: ["{,year,date} {laid,installed}", "{laid,installed,installation} {in,year,date}", einbaujahr, 铺设年份]
+        outer_year_laid: {headings: ["{outer,high} {,rail} {,year} {laid,installed}", "{,year} laid {outer,high}"]}
+        inner_year_laid: {headings: ["{inner,low} {,rail} {,year} {laid,installed}", "{,year} laid {inner,low}"]}
+        carried: &carried
+          measures: tonnage
+          unit: mt
+          headings: ["{tonnage,traffic} carried", "{carried,cumulative,accumulated} {,gross} {,tonnage,traffic}",
+                     "{,累计}通过总{重,质量}"]
+          range: [0, 10000]
+        outer_carried: {<<: *carried, headings: ["{outer,high} {,rail} {,tonnage} carried"]}
+        inner_carried: {<<: *carried, headings: ["{inner,low} {,rail} {,tonnage} carried"]}
+        outer_profile: {headings: ["{,present} {outer,high} {,rail} profile {,file}"]}
+        inner_profile: {headings: ["{,present} {inner,low} {,rail} profile {,file}"]}
+        present_outer_side:
+          <<: &wear {measures: height, unit: mm, range: [-1, 30]}
+          headings: ["{,present} {outer,high} {,rail} {side,lateral,gauge face,gage face} {,wear}",
+                     "{side,lateral} wear {outer,high} {,rail}", "{外轨,外股,上股}{侧磨,侧面磨耗}"]
+        present_outer_vertical:
+          <<: *wear
+          headings: ["{,present} {outer,high} {,rail} {vertical,head,top} {,wear}",
+                     "{vertical,head,top} wear {outer,high} {,rail}", "{外轨,外股,上股}{垂磨,垂直磨耗}"]
+        present_inner_side:
+          <<: *wear
+          headings: ["{,present} {inner,low} {,rail} {side,lateral,gauge face,gage face} {,wear}",
+                     "{side,lateral} wear {inner,low} {,rail}", "{内轨,内股,下股}{侧磨,侧面磨耗}"]
+        present_inner_vertical:
+          <<: *wear
+          headings: ["{,present} {inner,low} {,rail} {vertical,head,top} {,wear}",
+                     "{vertical,head,top} wear {inner,low} {,rail}", "{内轨,内股,下股}{垂磨,垂直磨耗}"]
+        present_outer_crack: {<<: *wear, headings: ["{,present} {outer,high} {,rail} crack {,depth}"]}
+        present_inner_crack: {<<: *wear, headings: ["{,present} {inner,low} {,rail} crack {,depth}"]}
+        year_measured: {headings: ["{,date} measured {,on,in}", "{measurement,survey} {date,year}", messdatum, 测量日期]}
+        annual_tonnage:
+          measures: tonnage
+          unit: mt
+          headings: ["{annual,yearly} {,gross} {tonnage,traffic}", "年通过总{重,质量}"]
+          headings_in:
+            mt: ["{,traffic,tonnage} {mt,mgt} {per year,a year,year,yr,pa,a}"]
+          range: [0.001, 1000]
+        trains: {headings: [train names]}
+
+  register:
+    title: a register of rails
+    template: config/line_register.csv
+    needs: [[name, start]]
+    columns:
+      <<: *register
+      name: *name
+      track: {headings: ["{track,route,line,alignment} {,name,id,no,number,code}", gleis, 行别]}
+      start: *start
+      end: *end
+      rail_grade: *rail_grade
+      gauge: {measures: height, unit: mm, headings: ["{,track,nominal} {gauge,gage}", spurweite, 轨距]}
+      gauge_widening: *widening
+      # With a row for each rail, as railwear measure writes it.
+      rail:
+        headings: [which rail, rail side, schiene, 股别]
+        words:
+          outer: ["{outer,high,outside} {,rail}", hr, außen, "{外轨,外股,上股}"]
+          inner: ["{inner,low,inside} {,rail}", lr, innen, "{内轨,内股,下股}"]
+          left: ["{left,l} {,rail}", links, 左股]
+          right: ["{right,r} {,rail}", rechts, 右股]
+          both: ["both {,rails}", beide]
+      present_side:
+        <<: *wear
+        headings: ["{,present} {side,lateral,gauge face,gage face} {,wear}", "{侧磨,侧面磨耗}"]
+        hints: [side, lateral]
+        covered_by: [present_outer_side]
+      present_vertical:
+        <<: *wear
+        headings: ["{,present} {vertical,head,top} {,wear}", "{垂磨,垂直磨耗}"]
+        hints: [vert, wear]
+        covered_by: [present_outer_vertical]
+      present_crack: {<<: *wear, headings: ["{,present} crack {,depth}"]}
+      profile: {headings: ["{,present} profile {,file}"]}
+      date: {}
+      datum_fixed: {}
+
+  costs:
+    title: a table of costs
+    template: config/line_costs.csv
+    needs: [[item], [value]]
+    columns:
+      item: {headings: [name, key, cost item]}
+      value: {headings: [cost, price, amount]}
 
   horizontal_segments:
     title: a table of IFC segments

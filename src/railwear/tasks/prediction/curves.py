@@ -2,23 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from railwear.errors import InputError
 from railwear.files.text import fold
 from railwear.studies.alignment.geometry import DesignRules, Geometry
-from railwear.track.routes import FAULT_TEXTS, CantChoice, Curve, Route, read_route, read_routes
-
-_MOST_GAUGE_DIFFERENCE_MM = 40  # a widened gauge takes the same vehicles
-
-
-class RouteCurve(NamedTuple):
-    label: str
-    """Its route's name, with the file's before it if several files share that."""
-    route: Route
-    curve: Curve
+from railwear.studies.register.places import RouteCurve, is_straight, places_of
+from railwear.track.routes import CantChoice, Curve, Route, read_route, read_routes
 
 
 def read_tracks(
@@ -37,10 +28,16 @@ def read_tracks(
 
 
 def chosen_curves(
-    routes: dict[str, Route], names: Sequence[str] = (), from_m: float | None = None, to_m: float | None = None
+    routes: dict[str, Route],
+    names: Sequence[str] = (),
+    from_m: float | None = None,
+    to_m: float | None = None,
+    straights: bool = False,
 ) -> list[RouteCurve]:
-    """All curves, or those with these names or numbers, that reach into the range of chainage."""
-    found = [RouteCurve(label, route, curve) for label, route in routes.items() for curve in route.curves]
+    """All curves, or those with these names or numbers, that reach into the range of chainage; and any `straights`."""
+    found = [
+        RouteCurve(label, route, place) for label, route in routes.items() for place in places_of(route, straights)
+    ]
     places = ", ".join(route.layout.place for route in routes.values())
     if names:
         known = {fold(row.curve.name) for row in found}
@@ -60,28 +57,6 @@ def chosen_curves(
 
 def _key(curve: Curve, by_name: bool) -> str:
     return curve.name if by_name else str(curve.number)
-
-
-def check_curve(row: RouteCurve, gauge_mm: float) -> None:
-    """Refuse a speed or a gauge that the study's vehicles cannot have."""
-    place, curve = f"{row.route.layout.place}, curve {row.curve.name}", row.curve
-    if curve.gauge_mm and abs(curve.gauge_mm - gauge_mm) > _MOST_GAUGE_DIFFERENCE_MM:
-        raise InputError(
-            f"{place} has a gauge of {curve.gauge_mm:g} mm; "
-            "give a config whose study has that simulation.track.gauge_mm and a vehicle to suit"
-        )
-    if curve.speed_km_h is not None and not 2 <= curve.speed_km_h <= 600:
-        raise InputError(f"{place}: the speed must be 2 to 600 km/h, not {curve.speed_km_h:g}")
-
-
-def cant_doubt(row: RouteCurve) -> str:
-    """Why the curve cannot be simulated until the user chooses a cant; empty if it can."""
-    route, curve = row.route, row.curve
-    if curve.cant_faults:
-        return " and ".join(FAULT_TEXTS[fault] for fault in curve.cant_faults) + "; choose a cant"
-    touching = [route.curves[curve.number - 2]] if curve.touches_previous else []
-    touching += [route.curves[curve.number]] if curve.touches_next else []
-    return next((f"it joins curve {other.name}, which needs a cant" for other in touching if other.cant_faults), "")
 
 
 def geometry_of(curves: Sequence[Curve]) -> Geometry:
@@ -104,5 +79,5 @@ def broken_rules(rules: DesignRules, curves: Sequence[Curve], speeds: np.ndarray
     straights = np.array([(curve.straight_before_m, curve.straight_after_m) for curve in curves], float)
     broken = rules.broken(geometry_of(curves), speeds.max(axis=1), speeds.min(axis=1), gauges)
     broken[f"straight under {rules.min_straight_m:g} m"] = np.any(straights.round(2) < rules.min_straight_m, axis=1)
-    wording = np.array(list(broken))
-    return np.array(["; ".join(wording[row]) for row in np.transpose([*broken.values()])], object)
+    wording, is_curve = np.array(list(broken)), np.array([not is_straight(curve) for curve in curves])
+    return np.array(["; ".join(wording[row]) for row in np.transpose([*broken.values()] & is_curve)], object)

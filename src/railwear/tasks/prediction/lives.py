@@ -10,6 +10,7 @@ from railwear.simulation.operation import LONGEST_LIFE_YEARS
 from railwear.studies.alignment.measures import AT_HORIZON, SIDE, WEAR_ENDS
 from railwear.studies.alignment.scatter import record_scatter
 from railwear.studies.alignment.simulation import CurveSimulator
+from railwear.tasks.prediction.present import TODAY
 from railwear.wear.steels import WEAR_EXPONENT_RANGE
 
 NO_LIMIT = "none"
@@ -45,6 +46,8 @@ def rail_columns(
     limit = np.array(ENDS, object)[np.nan_to_num(by_end).argmax(axis=0)]
     limit = np.where((own["ground_share"] > 0.5) & (limit != "fatigue"), "grinding", limit)
     carried = np.minimum(simulator.tonnes, simulator.longest / np.maximum(by_wear, 1e-9))
+    today_mm = own["today_side_mm"] / 2 + own["today_vertical_mm"]
+    worn_mm = own["wear_mm"] - today_mm
     columns = {
         "years_to_limit": life,
         "limit": np.where(np.isnan(life), "", np.where(np.isinf(life), NO_LIMIT, limit)).astype(object),
@@ -52,10 +55,10 @@ def rail_columns(
         "years_high": years(np.maximum(least * by_wear, own["slow_cracks_pace"] / spread)),
         "years_to_wear_limit": years(by_wear),
         "wear_mm": own["wear_mm"].round(6),
-        "wear_low_mm": (least * own["wear_mm"]).round(6),
-        "wear_high_mm": (most * own["wear_mm"]).round(6),
-        "mm_per_100_mt": (own["wear_mm"] * 1e8 / np.maximum(carried, 1)).round(6),
-        **{name: own[name].round(6) for name in AT_HORIZON},
+        "wear_low_mm": (today_mm + least * worn_mm).round(6),
+        "wear_high_mm": (today_mm + most * worn_mm).round(6),
+        "mm_per_100_mt": (worn_mm * 1e8 / np.maximum(carried, 1)).round(6),
+        **{name: own[name].round(6) for name in (*AT_HORIZON, *TODAY)},
     }
     return {f"{rail}_{name}": column for name, column in columns.items()}
 

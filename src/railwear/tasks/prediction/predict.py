@@ -16,9 +16,12 @@ from railwear.pipeline.laws import law_verdict
 from railwear.pipeline.progress import Progress, no_progress
 from railwear.studies.alignment.measures import MEASURES, RAILS
 from railwear.studies.alignment.simulation import CurveSimulator
+from railwear.studies.register.entries import PAST_NOTE, Conditions, Entry, Simulators
+from railwear.studies.register.places import RouteCurve, cant_doubt, check_curve, is_straight
+from railwear.studies.register.reading import Register
 from railwear.tasks.prediction import curves as route_curves
-from railwear.tasks.prediction.curves import RouteCurve
 from railwear.tasks.prediction.lives import life_pace, rail_columns
+from railwear.tasks.prediction.present import TODAY
 from railwear.tasks.prediction.project import ChosenStudy, choose_study
 from railwear.tasks.prediction.simulated import Outcome, simulate_curves
 from railwear.tasks.prediction.surrogates import Surrogates, UnusableError
@@ -78,6 +81,10 @@ def predict(
     curves: Sequence[str] = (),
     from_m: float | None = None,
     to_m: float | None = None,
+    straights: bool = False,
+    register: str | Path | Sequence[str | Path] = (),
+    register_columns: Sequence[str] = (),
+    year: float | None = None,
     columns: Sequence[str] = (),
     cant: CantChoice | Mapping[str, Any] | None = None,
     results: str | Path = "results",
@@ -102,8 +109,14 @@ def predict(
         Only the tracks with these names, and only the curves with these names or numbers.
     from_m, to_m : float, optional
         Only the curves that reach into this range of chainage [m].
-    columns : sequence of str, optional
-        What headings hold, as entries such as "Curve R=radius_ft".
+    straights : bool, default False
+        Give each straight a row too.
+    register : path or sequence of paths, optional
+        Tables of the rails that lie there today, or of `measure`. A curve table may hold the same columns.
+    year : float, optional
+        From which the life that is left is counted; by default this year.
+    columns, register_columns : sequence of str, optional
+        What the headings of the routes and of the register hold, as entries such as "Curve R=radius_ft".
     cant : mapping, optional
         For doubtful cant: `missing_cant_mm`, `suspect_cant`, or `cant_mm` by curve number.
     results : str or Path, default "results"
@@ -119,8 +132,10 @@ def predict(
     """
     chosen = choose_study(config, study, vehicle)
     tracks_read = route_curves.read_tracks(routes, tracks, validate(CantChoice, cant or {}, "cant"), columns)
-    rows = route_curves.chosen_curves(tracks_read, curves, from_m, to_m)
-    found = predict_curves(chosen, tracks_read, rows, speed_km_h, Path(results), cores)
+    tables = [register] if isinstance(register, str | Path) else register
+    on_record = Register(tracks_read, tables, chosen.simulation, year, register_columns)
+    rows = route_curves.chosen_curves(tracks_read, curves, from_m, to_m, straights)
+    found = predict_curves(chosen, on_record, rows, speed_km_h, Path(results), cores)
     found.curves.attrs["notes"] = [*missing_notice(found), *found.notes]
     return found.curves
 
@@ -140,35 +155,41 @@ def missing_notice(found: Prediction) -> list[str]:
 
 def predict_curves(
     chosen: ChosenStudy,
-    routes: dict[str, Route],
+    register: Register,
     rows: Sequence[RouteCurve],
     speed_km_h: float | None,
     results: Path,
     cores: int | None = None,
     progress: Progress = no_progress,
 ) -> Prediction:
-    """The work of `predict`, once the study and the curves are chosen."""
+    """The work of `predict`, once the study, the routes with their register, and the curves are chosen."""
     if speed_km_h is not None and not 2 <= speed_km_h <= 600:
         raise InputError(f"the speed must be 2 to 600 km/h, not {speed_km_h:g}")
     settings, cache = chosen.simulation, Cache(results, cores or os.cpu_count() or 1)
-    simulator = CurveSimulator(settings, cache)
+    simulators, rows = Simulators(settings, cache), [register.applied_to(row) for row in rows]
+    simulator, own_simulators = simulators[Conditions()], [simulators[row.entry.conditions] for row in rows]
     for row in rows:
-        route_curves.check_curve(row, settings.track.gauge_mm)
+        check_curve(row, settings.track.gauge_mm)
     curves = [row.curve for row in rows]
     geometry = route_curves.geometry_of(curves)
-    speeds = np.array([simulator.stock.speeds_km_h(speed_km_h or curve.speed_km_h) for curve in curves], float)
+    own_speeds = [
+        own.stock.speeds_km_h(speed_km_h or curve.speed_km_h) for own, curve in zip(own_simulators, curves, strict=True)
+    ]
+    speeds = np.array([np.resize(own, len(simulator.stock.movements)) for own in own_speeds], float)
     gauges = np.array([curve.gauge_mm or settings.track.gauge_mm for curve in curves], float)
-    doubts = [route_curves.cant_doubt(row) for row in rows]
+    doubts = [cant_doubt(row) for row in rows]
     outcomes = [Outcome({}, [], [doubt] if doubt else []) for doubt in doubts]
     usable = np.array([not doubt for doubt in doubts])
 
     vehicles = ", ".join(dict.fromkeys(movement.vehicle.name for movement in simulator.stock.movements))
     notes = [f"The traffic ({vehicles}), track and rules are from {chosen.origin}."]
     measures = {name: np.full(len(rows), np.nan) for name in MEASURES}
+    measures |= {f"{rail}_{name}": np.full(len(rows), new) for rail in RAILS for name, new in TODAY.items()}
     covered, half_widths = np.zeros(len(rows), bool), {}
     try:
         surrogates = Surrogates.open(chosen, results)
         as_trained = np.isclose(speeds, simulator.stock.speeds_km_h(), rtol=1e-3).all(axis=1)
+        as_trained &= [row.entry == Entry() for row in rows]
         covered, values = surrogates.predict(
             curves, geometry, usable & as_trained & (gauges == settings.track.gauge_mm)
         )
@@ -178,7 +199,7 @@ def predict_curves(
     except UnusableError as reason:
         notes.append(f"{reason}, so every curve is simulated.")
     direct = np.flatnonzero(usable & ~covered)
-    simulated = simulate_curves(simulator, cache, [rows[i] for i in direct], speed_km_h, progress)
+    simulated = simulate_curves(simulators, [rows[i] for i in direct], speed_km_h, register.year, progress)
     for i, outcomes[i] in zip(direct, simulated, strict=True):
         for name, value in outcomes[i].measures.items():
             measures[name][i] = value
@@ -187,29 +208,49 @@ def predict_curves(
         "cant_mm": geometry.cant_mm.round(1),
         "gauge_mm": gauges,
         "speed_km_h": speeds.max(axis=1).round(1),
-        "speeds_used": [_speeds_used(simulator, own) for own in speeds],
+        "speeds_used": list(map(_speeds_used, own_simulators, own_speeds)),
         "deficiency_mm": (equilibrium_cant_mm(geometry.radius_m, speeds.max(axis=1), gauges) - geometry.cant_mm).round(
             1
         ),
     }
+    table["mt_per_year"] = np.round([own.tonnage.a_year / 1e6 for own in own_simulators], 3)
     pace = np.maximum(*(life_pace(measures, rail) for rail in RAILS))
     table["rank"] = pd.Series(pace).rank(ascending=False, method="first").astype("Int64")
     for rail in reversed(RAILS):
         error = covered * half_widths.get(f"{rail}_wear_mm", 0.0)
-        table |= rail_columns(measures, rail, simulator, geometry.radius_m, error)
+        table |= _rail_columns(measures, rail, own_simulators, geometry.radius_m, error)
     table |= {
         "method": np.where(covered, "surrogate", np.where(np.isnan(pace), "", "simulated")),
         "danger": ["; ".join(outcome.danger) for outcome in outcomes],
         "broken_rules": route_curves.broken_rules(settings.rules, curves, speeds, gauges),
         "remark": [
-            "; ".join([*outcome.remarks, *_too_fast(simulator, own)])
-            for outcome, own in zip(outcomes, speeds, strict=True)
+            "; ".join([*outcome.remarks, *fast])
+            for outcome, fast in zip(outcomes, map(_too_fast, own_simulators, own_speeds), strict=True)
         ],
     }
-    notes += [*_law_notes(simulator, cache, rows, pace, speed_km_h), *simulator.notes()]
+    notes += [PAST_NOTE.format(year=register.year)] * any(row.entry.pasts != Entry().pasts for row in rows)
+    notes += [*register.notes, *_law_notes(simulators, rows, pace, speed_km_h, register.year)]
+    notes += dict.fromkeys(note for own in simulators.values() for note in own.notes())
+    routes = register.routes
     notes += [f"{name}: {warning}" for name, route in routes.items() for warning in route.warnings]
     calibrated = not settings.wear.note.startswith(UNCALIBRATED)
     return Prediction(pd.DataFrame(table), routes, simulator.tonnes / 1e6, settings.timetable.years, calibrated, notes)
+
+
+def _rail_columns(
+    measures: dict[str, np.ndarray],
+    rail: str,
+    simulators: Sequence[CurveSimulator],
+    radius_m: np.ndarray,
+    error: np.ndarray,
+) -> dict[str, np.ndarray]:
+    """As `rail_columns`, where each curve has its own simulator."""
+    parts = []
+    for simulator in dict.fromkeys(simulators):
+        rows = np.flatnonzero([own is simulator for own in simulators])
+        own = {name: column[rows] for name, column in measures.items()}
+        parts.append(pd.DataFrame(rail_columns(own, rail, simulator, radius_m[rows], error[rows]), rows))
+    return {str(name): column.to_numpy() for name, column in pd.concat(parts).sort_index().items()}
 
 
 def _places(rows: Sequence[RouteCurve]) -> dict[str, Any]:
@@ -220,17 +261,17 @@ def _places(rows: Sequence[RouteCurve]) -> dict[str, Any]:
         "curve": [curve.name for curve in curves],
         "start_m": np.round([curve.start_m for curve in curves], 3),
         "end_m": np.round([curve.end_m for curve in curves], 3),
-        "turn": [curve.turn for curve in curves],
-        "radius_m": np.round([curve.radius_m for curve in curves], 3),
+        "turn": ["" if is_straight(curve) else curve.turn for curve in curves],
+        "radius_m": np.round([np.nan if is_straight(curve) else curve.radius_m for curve in curves], 3),
     }
 
 
-def _speeds_used(simulator: CurveSimulator, speeds_km_h: np.ndarray) -> str:
+def _speeds_used(simulator: CurveSimulator, speeds_km_h: Sequence[float]) -> str:
     pairs = zip(simulator.stock.movements, speeds_km_h, strict=True)
     return "; ".join(dict.fromkeys(f"{movement.vehicle.name}: {speed:.4g}" for movement, speed in pairs))
 
 
-def _too_fast(simulator: CurveSimulator, speeds_km_h: np.ndarray) -> list[str]:
+def _too_fast(simulator: CurveSimulator, speeds_km_h: Sequence[float]) -> list[str]:
     pairs = zip((movement.catalogued for movement in simulator.stock.movements), speeds_km_h, strict=True)
     return sorted(
         {
@@ -242,7 +283,7 @@ def _too_fast(simulator: CurveSimulator, speeds_km_h: np.ndarray) -> list[str]:
 
 
 def _law_notes(
-    simulator: CurveSimulator, cache: Cache, rows: Sequence[RouteCurve], pace: np.ndarray, speed_km_h: float | None
+    simulators: Simulators, rows: Sequence[RouteCurve], pace: np.ndarray, speed_km_h: float | None, year: float
 ) -> list[str]:
     """Whether routes that are compared keep their order when each one's worst curve wears by the other laws."""
     worst: dict[str, RouteCurve] = {}
@@ -252,10 +293,10 @@ def _law_notes(
         return []
     if len(worst) > _MOST_ROUTES_COMPARED:
         return [f"To test the routes' ranking under the other wear laws, compare {_MOST_ROUTES_COMPARED} at most."]
-    settings, found = simulator.settings, {}
+    settings, found = simulators.settings, {}
     for law in sorted(LAWS.keys() - {settings.wear.law}):
-        other = CurveSimulator(settings.model_copy(update={"wear": settings.wear.under(law)}), cache)
-        outcomes = simulate_curves(other, cache, list(worst.values()), speed_km_h, no_progress)
+        other = Simulators(settings.model_copy(update={"wear": settings.wear.under(law)}), simulators.cache)
+        outcomes = simulate_curves(other, list(worst.values()), speed_km_h, year, no_progress)
         paces = [max(life_pace(o.measures, rail) for rail in RAILS) if o.measures else np.inf for o in outcomes]
         found[law] = {"survives": paces == sorted(paces, reverse=True)}
     return [f"Routes are ranked by the life of their worst curve. {law_verdict(found)}"]

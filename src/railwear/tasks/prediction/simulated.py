@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from railwear.pipeline.cache import Cache, Sample
+from railwear.pipeline.cache import Sample
 from railwear.pipeline.progress import Progress
 from railwear.simulation.history import History
 from railwear.studies.alignment.danger import dangers
-from railwear.studies.alignment.measures import RAILS, SIDE, curve_measures
+from railwear.studies.alignment.measures import SIDE, curve_measures
 from railwear.studies.alignment.simulation import MARGIN_M, CurveSimulator, Stretch
-from railwear.tasks.prediction.curves import RouteCurve
+from railwear.studies.register.entries import BY_SIDE, RailPast, Simulators
+from railwear.studies.register.places import RouteCurve, is_straight
+from railwear.tasks.prediction.present import measures_from_today, worn_out_remark
 
 _CURVES_AT_ONCE = 256  # so that only a few histories are in memory
 
@@ -23,22 +25,33 @@ class Outcome(NamedTuple):
 
 
 def simulate_curves(
-    simulator: CurveSimulator, cache: Cache, rows: Sequence[RouteCurve], speed_km_h: float | None, progress: Progress
+    simulators: Simulators, rows: Sequence[RouteCurve], speed_km_h: float | None, year: float, progress: Progress
 ) -> list[Outcome]:
-    """Each curve's whole life, from the cache where it is there. `speed_km_h` takes the place of the line's."""
+    """Each curve's life from `year` on, from the cache where it is there. `speed_km_h` replaces the line's."""
     outcomes: list[Outcome] = []
     done = iter(range(1, len(rows) + 1))
     if rows:
         progress(0, len(rows))
     for first in range(0, len(rows), _CURVES_AT_ONCE):
         part = rows[first : first + _CURVES_AT_ONCE]
-        requests = [simulator.request(Stretch.of_route(row.route, row.curve, speed_km_h)) for row in part]
-        samples = cache.get_all(requests, lambda: progress(next(done), len(rows)))
-        outcomes += [_outcome(simulator, row, sample) for row, sample in zip(part, samples, strict=True)]
+        requests = [simulators[row.entry.conditions].request(_stretch(row, speed_km_h)) for row in part]
+        samples = simulators.cache.get_all(requests, lambda: progress(next(done), len(rows)))
+        outcomes += [
+            _outcome(simulators[row.entry.conditions], row, sample, year)
+            for row, sample in zip(part, samples, strict=True)
+        ]
     return outcomes
 
 
-def _outcome(simulator: CurveSimulator, row: RouteCurve, sample: Sample) -> Outcome:
+def _stretch(row: RouteCurve, speed_km_h: float | None) -> Stretch:
+    curve = row.curve
+    if not is_straight(curve):
+        return Stretch.of_route(row.route, curve, speed_km_h)
+    gradient = round(curve.mean_gradient_permille or 0)  # so that straights which are alike are simulated once
+    return Stretch.of_straight(gradient, speed_km_h or curve.speed_km_h)._replace(gauge_mm=curve.gauge_mm)
+
+
+def _outcome(simulator: CurveSimulator, row: RouteCurve, sample: Sample, year: float) -> Outcome:
     if sample.failure:
         if "distance" not in sample.arrays:
             return Outcome({}, [], [sample.failure])
@@ -50,9 +63,11 @@ def _outcome(simulator: CurveSimulator, row: RouteCurve, sample: Sample) -> Outc
             return Outcome({}, [], [f"not solved for {vehicle} at chainage {chainage:.0f} m: {detail}"])
         return Outcome({}, [f"{vehicle} {outcome} at chainage {chainage:.0f} m: {detail}"], [f"{vehicle} {outcome}"])
     history = History(sample.arrays)
-    remarks = [
-        f"the {rail} rail is worn to its limit after {tonnes / 1e6:.3g} Mt, and its wear is given at that point"
-        for rail in reversed(RAILS)
-        if (tonnes := history.worn_out(SIDE[rail])) < history.horizon
-    ]
-    return Outcome(curve_measures(history), dangers(history, simulator), remarks)
+    measures, remarks = curve_measures(history), []
+    for rail, past in zip(BY_SIDE, row.entry.pasts, strict=True):
+        if past != RailPast():
+            own, said = measures_from_today(history, rail, past, simulator, year)
+            measures, remarks = measures | own, remarks + said
+        elif (tonnes := history.worn_out(SIDE[rail])) < history.horizon:
+            remarks.append(worn_out_remark(rail, tonnes))
+    return Outcome(measures, dangers(history, simulator), remarks)

@@ -68,7 +68,7 @@ def _rows(table: UserTable, warnings: list[str]) -> tuple[list[CurveRow], float]
         partial(read_cant, table, warnings, blanks=True),
         partial(read_gradients, table),
         partial(_speeds, table),
-        partial(_gauges, table, warnings),
+        partial(read_gauges, table, warnings),
     )
     is_canted = ~is_curve & (elements == "") & (np.abs(cant) > 0) & (table.meanings("turn") != "straight")
     table.refuse(is_canted, None, "it has cant but no radius; give the radius, or say in a type column what the row is")
@@ -194,7 +194,7 @@ def _speeds(table: UserTable) -> np.ndarray:
     return speed
 
 
-def _gauges(table: UserTable, warnings: list[str]) -> np.ndarray:
+def read_gauges(table: UserTable, warnings: list[str]) -> np.ndarray:
     """[mm]. Of millimetres, metres and inches, only one makes a number a railway's gauge, so it needs no unit."""
     least, most = GAUGES_MM
     if "gauge" in table.units:
