@@ -16,7 +16,7 @@ from pydantic import Field
 from railwear.dynamics.settings import Numerics
 from railwear.dynamics.setup import Rig, Run
 from railwear.files.settings import Settings
-from railwear.simulation.removal import WearingRails, smooth_wear
+from railwear.simulation.removal import Pair, WearingRails, smooth_wear
 from railwear.simulation.stretches import Cycle, Stretches
 from railwear.simulation.zones import Zones
 from railwear.track import Irregularity
@@ -26,7 +26,10 @@ from railwear.wear.settings import WearSettings
 from railwear.wear.steels import Steel
 
 _FIRST_SHARE = 0.08  # of the deepest step, on a new shape: it wears in a narrow band
-_WORN_IN = 2.5e-3  # m of wear from which steps have their full depth
+_WORN_IN = 3e-3  # m of wear from which steps have their full depth
+_LAST_RAIL_SHARE = 0.7  # of a step, for a rail that outlasts the other: it wears on top, where steps matter more
+_OWN_SHARE = 0.4  # of a passage's wear that falls where that passage put it
+_FASTEST_FORGETTING = 0.2  # for each passage
 _LONGEST_SHARE = 1.5  # of a step: a flow that is expected to wear more in a round takes further passages
 _SURPRISE = 3.0  # of a step: a passage that wears more is cut short, and another follows
 _TRIES = 3  # stretches of irregularity: one passage that cannot be solved need not end the evolution
@@ -38,7 +41,7 @@ _SHORT_SETTLING_TIME, _SHORTEST_SETTLING = 0.75, 12.0  # s and m
 class StepSettings(Settings):
     """How far the rails wear between two passages."""
 
-    depth_mm: float = Field(0.25, ge=0.005, le=0.5, description="Of a usual step, once the rails have worn in.")
+    depth_mm: float = Field(0.7, ge=0.005, le=1, description="Of a usual passage's deepest wear, on worn-in rails.")
     tonnage_t: float | None = Field(None, ge=1000, description="A fixed step instead; the paper's is 140160.")
     smoothing_mm: float = Field(2, ge=0.25, le=5, description="Standard deviation of the Gaussian on the wear.")
     seizure: bool = Field(False, description="Count the chart's seizure region. That needs steps of about 0.1 mm.")
@@ -77,6 +80,8 @@ class Scenario:
     steels: tuple[Steel, Steel] = (Steel(), Steel())
     fatigue: FatigueSettings | None = None
     cycle: Cycle = field(default_factory=Cycle)
+    own_rails: Sequence[Pair] = ()
+    """Each zone's own, if they do not all start alike. They then keep their shape along the zone."""
 
 
 class Round(NamedTuple):
@@ -101,7 +106,7 @@ class Evolution:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, flows, zones = scenario, scenario.flows, scenario.zones
         first = flows[0].run
-        self.rails = WearingRails(first.rails, zones.stations, 1e-3 * first.contact.scan_step_mm)
+        self.rails = WearingRails(first.rails, zones.stations, 1e-3 * first.contact.scan_step_mm, scenario.own_rails)
         self.tonnes = 0.0
         self.simulated = 0.0
         """Seconds."""
@@ -111,7 +116,7 @@ class Evolution:
         self._rigs = [Rig(run) for run in self._runs]
         self._passages_by_entry: Counter[int] = Counter()
         self._peaks = np.full((len(flows), 2), np.nan)  # by flow and side: the deepest wear for a tonne of that flow
-        self._worn_in = np.zeros_like(self.rails.inward)
+        self._worn_in, self._recent = np.zeros((2, *self.rails.inward.shape))
         irregularity = first.track.irregularity
         random = isinstance(irregularity, Irregularity) and first.irregularity is None
         self._stretches = Stretches(irregularity, zones.path.length, scenario.cycle) if random else None  # type: ignore[arg-type]
@@ -122,7 +127,7 @@ class Evolution:
 
     def run_in(self, side: int) -> None:
         """Take short steps again, since that rail has been given a new shape."""
-        self._worn_in[:, side] = 0
+        self._worn_in[:, side] = self._recent[:, side] = 0
 
     def advance(self, left: float, at_most: float = np.inf, wearing: Sequence[bool] = (True, True)) -> Round:
         """One round of `at_most` tonnes, of a length that divides the tonnes `left` evenly; or raise RunFailed.
@@ -134,6 +139,7 @@ class Evolution:
         ahead = {flow: self._pass(flow, mask) for flow in flows} if self.tonnes == 0 else {}
         steps = self.scenario.steps
         step = 1e-3 * steps.depth_mm * np.clip(self._worn_in.max(axis=(0, 2)) / _WORN_IN, _FIRST_SHARE, 1)
+        step *= 1 if all(wearing) else _LAST_RAIL_SHARE
         pace = self._shares * (self._peaks * wearing / step).max(axis=1) + 1e-30  # steps for a tonne of the mix
         wanted = steps.tonnage_t * len(flows) if steps.tonnage_t else 1 / (pace.sum() if ahead else pace.mean())
         tonnes = left / np.ceil(left / min(wanted, at_most) * (1 - 1e-9))
@@ -147,14 +153,26 @@ class Evolution:
                 passage, wear, damage = ahead.pop(flow, None) or self._pass(flow, mask)
                 longest = np.inf if steps.tonnage_t else _SURPRISE / ((wear.max(axis=(0, 2)) / step).max() + 1e-30)
                 carried = min(due, longest)
-                self.rails.remove(carried * wear)
-                done.depths[...] += carried * wear
+                depths = self._spread(carried * wear)
+                self.rails.remove(depths)
+                done.depths[...] += depths
                 done.damage[...] += carried * damage
                 done.passages.append((flow, carried, passage))
                 due -= carried
         self._worn_in += done.depths
         self.tonnes += tonnes
         return done
+
+    def _spread(self, depths: np.ndarray) -> np.ndarray:
+        """The same lost areas, spread across the head partly as in the last round or so.
+
+        One shape of wheel wears a narrow band, but in track the wheels take turns long before it is a groove.
+        """
+        self._recent = (1 - min(_FASTEST_FORGETTING, 1 / len(self._runs))) * self._recent + depths
+        area, recent_area = (
+            (values / self.rails.cosine).sum(axis=2, keepdims=True) for values in (depths, self._recent)
+        )
+        return _OWN_SHARE * depths + (1 - _OWN_SHARE) * area / np.maximum(recent_area, 1e-300) * self._recent
 
     def _pass(self, number: int, mask: np.ndarray) -> tuple[Passage, np.ndarray, np.ndarray]:
         """One passage, with its wear [m] and its damage for each tonne, on the grid."""
@@ -177,6 +195,8 @@ class Evolution:
     def _simulate(self, number: int) -> Passage:
         scenario, flow = self.scenario, self.scenario.flows[number]
         zones, sections = scenario.zones, self.rails.sections
+        if scenario.own_rails:
+            sections = zones.held(sections)
         if flow.reverse:
             zones, sections = zones.reversed(), sections.reversed(zones.path.length)
         run = replace(self._runs[number], varying_rails=sections)

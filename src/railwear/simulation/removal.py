@@ -5,10 +5,12 @@ on the grid of the gap scan and moves in that scan's inward direction, so its po
 gauge corner wears. Arrays run over zone, side and place on the grid. SI units.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy  # loads its modules on first use, which one passage never makes
 
 from railwear.contact.blending import RailSections
 from railwear.contact.records import SCAN_ANGLE, SCAN_COS, SCAN_SIN
@@ -20,6 +22,10 @@ from railwear.wear.bins import BIN
 Pair = tuple[Profile, Profile]
 """The left and the right rail, laid."""
 
+_SPARSE, _COARSE = (
+    16,
+    3,
+)  # every so many points of an outline, and of the grid, serve to find the deepest wear
 _LEAST_COSINE = 0.2  # steeper parts are on the field side, where no wheel reaches
 _REACH, _RIPPLE = 1.5e-3, 0.6e-3  # below the width of any contact
 _NOTCH = 0.9
@@ -28,18 +34,20 @@ _LEVELLING_DEPTH = 0.05e-3  # a shallower step levels in proportion
 
 def smooth_wear(depths: np.ndarray, width: float) -> np.ndarray:
     """Bins along the last axis under a Gaussian of standard deviation `width` [m]. The area is kept."""
-    return gaussian_filter1d(depths, width / BIN, mode="reflect")
+    return scipy.ndimage.gaussian_filter1d(depths, width / BIN, mode="reflect")
 
 
 class WearingRails:
-    """The same `start` at each of the `stations` [m]. The rails stay where they are in the track."""
+    """The same `start` at each of the `stations` [m], or each one's `own`. They stay where they are in the track."""
 
-    def __init__(self, start: Pair, stations: np.ndarray, scan_step: float) -> None:
-        self.start, self.stations, self.grid = start, stations, ScanGrid.over(start, scan_step)
+    def __init__(self, start: Pair, stations: np.ndarray, scan_step: float, own: Sequence[Pair] = ()) -> None:
+        self.start, self.stations = start, stations
+        self.grid = ScanGrid.over([*start, *chain(*own)], scan_step)
         self._start_inward = np.array([self.grid.scan(rail)[0] for rail in start])
         self._corner = int(self._start_inward[0].argmin())
         self._places = [self._place_on_grid(rail) for rail in start]
-        self.move_to(np.tile(self._start_inward, (stations.size, 1, 1)))
+        scanned = [[self.grid.scan(rail)[0] for rail in pair] for pair in own]
+        self.move_to(np.array(scanned or [self._start_inward] * stations.size))
 
     def move_to(self, inward: np.ndarray) -> None:
         """Give the surfaces these places."""
@@ -84,8 +92,8 @@ class WearingRails:
         width = _RIPPLE / self.grid.step
         margin = int(8 * width) + 1
         padded = np.pad(self.inward, ((0, 0), (0, 0), (margin, margin)), "reflect", reflect_type="odd")
-        moves = gaussian_filter1d(padded, width) - padded
-        moves = (moves - gaussian_filter1d(moves, width))[..., margin:-margin]
+        moves = scipy.ndimage.gaussian_filter1d(padded, width) - padded
+        moves = (moves - scipy.ndimage.gaussian_filter1d(moves, width))[..., margin:-margin]
         return moves * np.minimum(depths / np.maximum(np.abs(moves), _LEVELLING_DEPTH), 1)
 
     def _place_on_grid(self, rail: Profile) -> np.ndarray:
@@ -110,8 +118,14 @@ class WearingRails:
         y, z = self.grid.outline(self.inward)
         depths = np.zeros(self.inward.shape[:2])
         for side, rail in enumerate(unworn):
-            receded = self.inward[:, side] - self.grid.scan(rail)[0]
-            for zone, place in enumerate((receded * self.cosine[:, side]).argmax(axis=1)):
+            surface = self.grid.scan(rail)[0]
+            receded = self.inward[:, side] - surface
+            # Two bounds from above: the distance to the tangent is close for slight wear, and that to the nearest
+            # of a few points for deep wear.
+            to_tangent = receded / np.hypot(1, np.gradient(surface, self.grid.step))
+            few = np.column_stack([rail.y, rail.z])[::_SPARSE]
+            to_points = scipy.spatial.KDTree(few).query(np.stack([y[:, side], z[:, side]], axis=2)[:, ::_COARSE])[0]
+            for zone, place in enumerate(_COARSE * np.minimum(to_tangent[:, ::_COARSE], to_points).argmax(axis=1)):
                 if receded[zone, place] > 0:
                     depths[zone, side] = _distance(rail, y[zone, side, place], z[zone, side, place])
         return depths
