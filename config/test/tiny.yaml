@@ -106,3 +106,18 @@ studies:
     search: {population: 12, generations: 5}
     verify: {max_rounds: 2}
     sensitivity: {base_samples_log2: 6}
+
+  line:
+    kind: line
+    samples: 3
+    check_curves: 1
+    law_histories: 1
+    simulation:
+      route: tiny_route.csv
+      year: 2027
+      wheel_ages: new
+      timetable: {mt_per_year: 20, years: 1}
+      limits: {total_mm: 2, vertical_mm: 1.5, side_mm: 2}
+      least_steps: 4
+      steps: {depth_mm: 0.5}
+      options: {lubrication: [grease], best_cant: false, grinding: []}

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from railwear.files.fingerprint import content_hash, source_hash
+from railwear.files.outputs import file_hash
 from railwear.pipeline.provenance import by_content
 from railwear.pipeline.settings import StudySettings
 from railwear.pipeline.study import Study
@@ -34,7 +35,7 @@ def stage_keys(study: Study) -> dict[str, str]:
     """
     settings = study.settings.model_dump(mode="json", exclude={"batch_size"})
     unclaimed = by_content({name: value for name, value in settings.items() if name not in _LATER_FIELDS})
-    first = content_hash([unclaimed, _early_code()])
+    first = content_hash([unclaimed, _early_code(), *map(file_hash, study.further_inputs)])
     keys = {"sample": first, "dataset": first}
     for stage, (before, fields, code) in _LATER_STAGES.items():
         keys[stage] = content_hash([keys[before], [settings[name] for name in sorted(fields)], source_hash(*code)])

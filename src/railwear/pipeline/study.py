@@ -52,6 +52,11 @@ class Study(ABC, Generic[S]):
         self.results, self.folder = results, results / name
 
     @property
+    def further_inputs(self) -> list[Path]:
+        """Files that it reads though its settings do not name them, such as those that a table names."""
+        return []
+
+    @property
     def sample_count(self) -> int:
         """How many samples the `simulate` stage runs."""
         return 0

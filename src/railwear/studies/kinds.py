@@ -13,6 +13,7 @@ KINDS = {
     "suspension": "Suspension",
     "grinding": "Grinding",
     "parametric": "Parametric",
+    "line": "Line",
     "table": "Table",
 }
 """Each kind's folder, and the start of its classes' names."""

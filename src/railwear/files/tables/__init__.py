@@ -11,7 +11,7 @@ from railwear.files.tables.reading import (
 from railwear.files.tables.sheets import MAX_TABLE_BYTES, is_workbook
 from railwear.files.tables.table import UserTable
 from railwear.files.tables.vocabulary import unit_sizes
-from railwear.files.tables.writing import write_table
+from railwear.files.tables.writing import write_table, write_workbook
 
 __all__ = [
     "MAX_TABLE_BYTES",
@@ -25,4 +25,5 @@ __all__ = [
     "read_table",
     "unit_sizes",
     "write_table",
+    "write_workbook",
 ]

@@ -39,7 +39,7 @@ class Course(NamedTuple):
     def of(cls, history: History, side: int, grinding: PreventiveGrinding | None, growth: int) -> "Course":
         """Of one rail, at its worst section. `growth` is an index into the cracks' GROWTH_FACTORS."""
         arrays, ground = history.arrays, ground_per_tonne(grinding)
-        rows = slice(int(np.searchsorted(history.tonnes, history.worn_out(side))) + 1)
+        rows = rows_in_use(history, side)
         tonnes, faces, tops = (
             history.tonnes[rows],
             *(1e3 * arrays[name][rows, :, side] for name in ("side", "vertical")),
@@ -71,6 +71,11 @@ class RailToday(NamedTuple):
     def renewed(self) -> "RailToday":
         """A new rail in the same place."""
         return RailToday(correction=self.correction)
+
+
+def rows_in_use(history: History, side: int) -> slice:
+    """Up to the first in which that rail is worn out."""
+    return slice(int(np.searchsorted(history.tonnes, history.worn_out(side))) + 1)
 
 
 def ground_per_tonne(grinding: PreventiveGrinding | None) -> float:
