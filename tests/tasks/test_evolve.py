@@ -64,7 +64,7 @@ def test_wear_grows_from_nothing_and_the_outer_rail_takes_the_side_wear(worn):
 def test_a_rail_stops_at_its_limit(results):
     ended = rw.evolve(CASE, 20, {"limits.side_mm": 0.1}, results=results)
     left = ended.lives.iloc[0]
-    assert (left["limit"], left["side_mm"]) == ("side wear", pytest.approx(0.1))
+    assert (left["limit"], left["side_mm"]) == ("side wear", pytest.approx(0.1, rel=0.02))  # read between two steps
     assert ended.wear.groupby("rail")["tonnage_mt"].max().tolist() == pytest.approx([left["life_mt"], 20])
     assert ended.summary["rails"]["right"]["life_mt"] is None
 

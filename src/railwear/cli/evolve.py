@@ -56,9 +56,9 @@ def evolve(
     folder.remove_unwritten()
 
     lives = worn.lives
-    table = {heading: lives[name] for name, heading in _HEADINGS.items()} | {
+    table = {heading: list(lives[name]) for name, heading in _HEADINGS.items()} | {
         "life\nMt": [f"over {tonnage_mt:g}" if math.isinf(life) else life for life in lives["life_mt"]],
-        "ended by": lives["limit"],
+        "ended by": list(lives["limit"]),
     }
     lines = ["Each rail at its worst section:", *table_lines(table)]
     if worn.summary["limits_broken"]:

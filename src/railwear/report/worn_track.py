@@ -36,7 +36,7 @@ def write_evolution(worn: WornTrack, folder: OutputFolder) -> None:
     for name in _TABLES:
         with folder.writing(f"{name}.csv") as path:
             getattr(worn, name).to_csv(path, index=False, float_format="%.7g")
-    for side, rail in enumerate(("left", "right")):
+    for side, rail in enumerate(SIDES):
         for tonnage_mt in worn.snapshots(side) / 1e6:
             with folder.writing(f"profiles/{rail}_{tonnage_mt:.4g}Mt.csv") as path:
                 write_profile(worn.profile(rail, tonnage_mt), path)
@@ -60,7 +60,7 @@ def _picture(worn: WornTrack) -> Figure:
             label = f"{tonnage_mt:.4g} Mt"
             shape.plot(points["y_mm"] - half_gauge, points["z_mm"], color=colours(shade), linewidth=1, label=label)
         shape.plot(1e3 * new.y - half_gauge, 1e3 * new.z, color=ORIGINAL, linestyle=":", label="new")
-        place = "{position}, {from_m:.0f} to {to_m:.0f} m".format(**worst.iloc[0].to_dict())
+        place = "{}, {:.0f} to {:.0f} m".format(*worst.iloc[0][["position", "from_m", "to_m"]])
         shape.set(xlabel="from the gauge face [mm]", title=f"{rail} rail at its worst ({place})", aspect="equal")
         shape.legend(loc="lower center", ncols=2, fontsize="small", frameon=False)
         for column, (label, colour, style) in _LINES.items():

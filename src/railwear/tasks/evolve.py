@@ -19,7 +19,6 @@ from railwear.pipeline.case_service import case_service, case_wheels, case_zones
 from railwear.pipeline.progress import Progress, no_progress
 from railwear.pipeline.provenance import provenance
 from railwear.profiles import Profile
-from railwear.profiles.profile import Side
 from railwear.simulation.case import Case, CaseSource, load_case, notes, prepare_run
 from railwear.simulation.cracks import CENTRAL
 from railwear.simulation.evolution import Round
@@ -101,7 +100,7 @@ class WornTrack:
         """As summary.json. A life is None beyond the tonnage. The `indices` are exceeded by one passage in ten."""
         run, peaks = prepare_run(self.case), self.history.peaks(0)
         indices = {name: float(np.quantile(values, SAFETY_QUANTILE)) for name, values in peaks.items() if values.size}
-        pressure_mpa = float(np.quantile(peaks["peak_pressure_mpa"], PRESSURE_QUANTILE)) if indices else 0.0
+        pressure_mpa = float(np.quantile(peaks["sustained_pressure_mpa"], PRESSURE_QUANTILE)) if indices else 0.0
         rails = self.lives.set_index("rail").replace(np.inf, None)
         return {
             "outcome": "completed",
@@ -113,7 +112,7 @@ class WornTrack:
             "provenance": provenance(self.case),
         }
 
-    def profile(self, rail: Side, tonnage_mt: float = math.inf, section: int | None = None) -> Profile:
+    def profile(self, rail: str, tonnage_mt: float = math.inf, section: int | None = None) -> Profile:
         """One rail's outline, by default at its worst section in the end. A case takes it as its `rail`."""
         if rail not in SIDES:
             raise InputError(f"rail {rail!r}: choose left or right")

@@ -28,7 +28,8 @@ class ParametricStudy(SimulatedStudy[ParametricSettings]):
     def __init__(self, name: str, settings: ParametricSettings, results: Path, threads: int = 1) -> None:
         super().__init__(name, settings, results, threads)
         simulation, objective = settings.simulation, settings.objective
-        case, self._assumptions = simulation.case, []
+        case = simulation.case
+        self._assumptions: list[str] = []
         if simulation.tonnage_mt:
             case, self._assumptions = in_the_field(case)
             case_zones(case)
