@@ -18,10 +18,10 @@ studies:
         irregularity: {spectrum: fra_6, seed: 1}
         sections: [{kind: curve, length_m: 40, radius_m: 1200, cant_mm: 90}]  # to the right: the left rail is high
       grinding:
-        # For your own rails: left: {measured: high.ban}, right: {measured: low.ban}
-        interval_mt: [15, 120]
+        interval_mt: [20, 80]
+        right: {interval_mt: [40, 320]}  # the low rail cracks far less
       limits: {preset: main_line}
-    objective: {baseline_intervals: 4, front_designs: 2, finalists: 2}
+    objective: {baseline_intervals: 5, front_designs: 2, finalists: 2}
     surrogate: {models: [linear, gaussian_process]}
     search: {population: 40, generations: 40}
     verify: {min_rounds: 4, max_rounds: 4, tolerance_pct: 5}

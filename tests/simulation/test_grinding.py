@@ -4,23 +4,35 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matplotlib.path import Path as Polygon
 
 from railwear.profiles import lay_at, load_profile
-from railwear.profiles.rail_wear import measure_wear
-from railwear.simulation.grinding import GrindingZone, Template, cut, place, surface_angle
-from railwear.simulation.life import first_reached, wear_lives
-from railwear.simulation.removal import remove_wear
-from railwear.wear.bins import BIN, bin_count
+from railwear.simulation.cracks import CENTRAL, Cracks
+from railwear.simulation.grinding import GrindingZone, Template, place, surface_angle
+from railwear.simulation.limits import WearLimits
+from railwear.simulation.removal import WearingRails
+from railwear.simulation.template_grinding import TemplateGrinding
 
 NEW = lay_at(load_profile("CHN60", "rail"), 1 / 40, 1435, 16)
 MIDDLE = (NEW.y.min() + NEW.y.max()) / 2
 TEMPLATE = Template.of(NEW, GrindingZone(), MIDDLE)
+LEAST = 1e-4
 
 
-def grind(rail, depths, template=TEMPLATE):
-    placed = template.moved(*place(template, rail, depths))
-    return placed, cut(placed, rail)
+def regime(cut, template=TEMPLATE, **changes):
+    plain = TemplateGrinding((template, template), (30e6, 80e6), cut, LEAST, (NEW, NEW), WearLimits())
+    return replace(plain, **changes)
+
+
+def new_rails():
+    """With each place's distance from the middle of the head."""
+    rails = WearingRails((NEW, NEW), np.zeros(1), 0.16e-3)
+    return rails, rails.grid.outline(rails.inward[0, 0])[0] - MIDDLE
+
+
+def cracked(rails, depths):
+    cracks = Cracks.none(rails.inward.shape)
+    cracks.depth[CENTRAL, 0, 0], cracks.damage[CENTRAL, 0, 0] = depths, depths > 0
+    return cracks
 
 
 def test_the_template_ends_at_the_zones_angles():
@@ -28,49 +40,67 @@ def test_the_template_ends_at_the_zones_angles():
     assert np.degrees(surface_angle(template.y, template.z))[[0, -1]] == pytest.approx([40, -10], abs=0.5)
 
 
-@settings(derandomize=True, max_examples=20, deadline=None)
-@given(st.floats(0.015, 0.08), st.floats(0.002, 0.01), st.floats(0, 2e-3), st.floats(0.03, 0.07), st.floats(0, 2e-3))
-def test_a_hollow_cracked_rail_only_loses_metal_and_gets_the_template(centre, width, wear, crack_at, crack):
-    worn = remove_wear(NEW, wear * np.exp(-(((BIN * np.arange(bin_count(NEW)) - centre) / width) ** 2)))
-    depths = 1e-4 + crack * (np.abs(worn.arc - crack_at) < 0.003)
-    placed, done = grind(worn, depths)
-    ground = done.rail
-
-    outline = Polygon(np.vstack([worn.points_mm, worn.points_mm[[-1, 0]] + (0, 50)]))
-    angle = surface_angle(ground.y, ground.z)
-    just_inside = ground.points_mm + 0.003 * np.column_stack([np.sin(angle), np.cos(angle)])
-    assert outline.contains_points(just_inside[50:-50]).all()
-
-    zone = (worn.y >= placed.y[0]) & (worn.y <= placed.reach) & (worn.z < 0.025)
-    assert np.all(done.depths[zone] >= depths[zone] - 1e-9)
-    spare = (done.depths - depths)[zone | (depths > 1e-4)]
-    assert np.abs(spare).min() < 1e-8  # no deeper than one point needs
-    reached = (ground.y > placed.y[0] + 2e-3) & (ground.y < placed.reach - 2e-3)
-    assert ground.z[reached] == pytest.approx(placed.surface(ground.y[reached])[0], abs=5e-6)
-
-
 def test_the_template_follows_a_rail_that_has_moved():
     moved = replace(NEW, y=NEW.y + 4e-3, z=NEW.z + 1e-3)
     assert place(TEMPLATE, moved, np.zeros(NEW.y.size)) == pytest.approx((4e-3, 1e-3), abs=2e-5)
-    assert abs(measure_wear(moved, grind(moved, np.zeros(NEW.y.size))[1].rail).area) < 1e-6
 
 
-def test_a_limit_is_reached_within_a_step_or_at_a_grinding():
-    tonnes, used = np.array([0, 10, 10, 20]), np.array([[0, 0.1], [0.2, 0.4], [0.3, 0.6], [0.4, 1.0]])
-    assert [first_reached(tonnes, used, limit) for limit in (0.5, 0.8, 1.1)] == pytest.approx([10, 15, np.inf])
-    assert wear_lives(tonnes, used) == pytest.approx([50, 20])
+def test_each_rail_has_its_own_interval():
+    assert [regime("band").due(side, number) for side in (0, 1) for number in (0, 2)] == [0, 60e6, 0, 160e6]
 
 
-def test_a_facet_that_passes_below_the_end_of_the_outline_leaves_no_spike():
-    rail = NEW
-    for shift in (6e-3, 9e-3, 12e-3):
-        rail = cut(TEMPLATE.moved(shift, shift), rail).rail
-        gauge_side = rail.z[: np.argmin(rail.z)]
-        assert np.diff(gauge_side).max() < 1e-6
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(
+    st.sampled_from(["band", "whole_head"]),
+    st.floats(-0.03, 0.02),
+    st.floats(0, 1.5e-3),
+    st.floats(-0.028, 0.015),
+    st.floats(1e-5, 2e-3),
+    st.sampled_from([0, 1e-4, 3e-4]),
+)
+def test_a_worn_rail_only_loses_metal_and_is_cut_below_its_cracks(cut, hollow_at, wear, crack_at, crack, tolerance):
+    rails, y = new_rails()
+    rails.remove(np.broadcast_to(wear * np.exp(-(((y - hollow_at) / 0.012) ** 2)), rails.inward.shape))
+    before, depths = rails.inward, crack * (np.abs(y - crack_at) < 0.003)
+    removed = regime(cut, tolerance=tolerance).grind(rails, cracked(rails, depths), 0, 1)
+    assert (rails.inward >= before).all()
+    assert not removed[0, 1].any()
+    assert removed[0, 0, depths > 0].min() >= crack + LEAST - 1e-9
 
 
-def test_grinding_through_an_overhanging_lip_leaves_an_outline_that_does_not_double_back():
-    gauge_side = NEW.y < MIDDLE
-    undercut = replace(NEW, y=NEW.y + 2e-3 * gauge_side * np.exp(-(((NEW.z - 0.016) / 1.5e-3) ** 2)))
-    ground = cut(TEMPLATE.moved(6e-3, 6e-3), undercut).rail
-    assert np.diff(ground.z[: np.argmin(ground.z)]).max() < 1e-6
+def test_a_whole_head_cut_of_a_new_rail_is_no_deeper_than_it_must_be():
+    rails, y = new_rails()
+    removed = regime("whole_head").grind(rails, cracked(rails, 0 * y), 0, 0)[0, 0]
+    assert removed[(y > -0.03) & (y < 0.015)] == pytest.approx(LEAST, rel=0.2)
+
+
+def test_a_band_cut_on_the_crown_is_as_wide_as_the_chord_of_its_radius():
+    rails, y = new_rails()
+    crack, radius = 0.02e-3, 0.3
+    removed = regime("band", least_depth=0.02e-3).grind(rails, cracked(rails, crack * (np.abs(y) < 1e-4)), 0, 0)[0, 0]
+    # The stones' 6 mm of the crown's own shape, and then a tangent that leaves the circle after sqrt(2 R d).
+    assert np.ptp(y[removed > 1e-7]) == pytest.approx(6e-3 + 2 * np.sqrt(2 * radius * 2 * crack), rel=0.1)
+
+
+def test_a_band_cut_leaves_the_rest_of_the_head_and_a_sound_rail_alone():
+    areas = {}
+    for cut in ("band", "whole_head"):
+        rails, y = new_rails()
+        removed = regime(cut).grind(rails, cracked(rails, 1e-3 * (np.abs(y + 0.028) < 0.002)), 0, 0)[0, 0]
+        areas[cut] = removed.sum()
+        assert removed[y > 0].any() == (cut == "whole_head")
+    assert areas["band"] < 0.7 * areas["whole_head"]
+    rails, y = new_rails()
+    assert not regime("band", tolerance=1e-4).grind(rails, cracked(rails, 0 * y), 0, 0).any()
+
+
+def test_a_cut_follows_the_cracks_of_its_own_rate_of_growth():
+    rails, y = new_rails()
+    assert not regime("band", growth=0).grind(rails, cracked(rails, np.full(y.size, 1e-3)), 0, 0).any()
+
+
+def test_a_grinding_that_would_wear_the_rail_out_is_left_out():
+    rails, y = new_rails()
+    before, tight = rails.inward, regime("whole_head", limits=WearLimits(vertical_mm=1))
+    assert not tight.grind(rails, cracked(rails, 2e-3 * (np.abs(y) < 0.003)), 0, 1).any()
+    np.testing.assert_array_equal(rails.inward, before)

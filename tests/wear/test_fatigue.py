@@ -3,8 +3,7 @@ import pytest
 
 from railwear.files.settings import validate
 from railwear.simulation.case import Case, prepare_run
-from railwear.simulation.cracks import Cracks, CrackSettings
-from railwear.simulation.grinding import Cut
+from railwear.simulation.cracks import CENTRAL, GROWTH_FACTORS, Cracks, CrackSettings
 from railwear.wear.fatigue import FatigueSettings, make_fatigue, shakedown_index, t_gamma_damage
 from railwear.wear.passage import simulate_passage
 
@@ -45,20 +44,21 @@ def test_in_a_curve_each_rail_is_damaged_by_one_axle_of_a_bogie_and_wear_is_unch
 
 def test_a_crack_starts_at_a_damage_of_one_and_then_races_the_wear():
     damage, wear = np.array([0.9, 3, 3, 3]), 1e-3 * np.array([0, 0, 0.2, 0.5])
-    at_once = Cracks.none(4).after_traffic(damage, wear, SETTINGS)
-    assert 1e3 * at_once.depth == pytest.approx([0, 1, 0.65, 0])
-    in_steps = Cracks.none(4)
+    at_once = Cracks.none((4,)).after_traffic(damage, wear, SETTINGS)
+    assert 1e3 * at_once.depth[CENTRAL] == pytest.approx([0, 1, 0.65, 0])
+    assert 1e3 * at_once.depth[:, 1] == pytest.approx(GROWTH_FACTORS)
+    in_steps = Cracks.none((4,))
     for _ in range(7):
         in_steps = in_steps.after_traffic(damage / 7, wear / 7, SETTINGS)
     assert in_steps.depth == pytest.approx(at_once.depth)
-    assert in_steps.damage == pytest.approx([0.9, 1, 1, 0.5])
+    assert in_steps.damage[CENTRAL] == pytest.approx([0.9, 1, 1, 0.5])
     worn = at_once.after_traffic(np.zeros(4), np.full(4, 0.75e-3), SETTINGS)
-    assert 1e3 * worn.depth == pytest.approx([0, 0.25, 0, 0])
-    assert worn.damage == pytest.approx([0, 1, 0.5, 0])
+    assert 1e3 * worn.depth[CENTRAL] == pytest.approx([0, 0.25, 0, 0])
+    assert worn.damage[CENTRAL] == pytest.approx([0, 1, 0.5, 0])
 
 
 def test_grinding_takes_the_crack_first_and_then_the_damaged_layer():
-    cut = Cut(None, 1e-3 * np.array([0.4, 1.1, 2]), np.arange(3.0))
+    cut = 1e-3 * np.array([0.4, 1.1, 2])
     left = Cracks(np.ones(3), np.full(3, 1e-3)).after_grinding(cut, SETTINGS)
     assert 1e3 * left.depth == pytest.approx([0.6, 0, 0])
     assert left.damage == pytest.approx([1, 0.5, 0])

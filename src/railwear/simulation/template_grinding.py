@@ -76,11 +76,10 @@ class TemplateGrinding:
         template, inward = self.templates[side], rails.inward[zone, side]
         rail = Profile("", "rail", *rails.grid.outline(inward))
         placed = template.moved(*place(template, rail, depths))
-        surface = _on_grid(placed, rails.grid)
-        needed = (rail.y >= placed.y[0]) & (rail.y <= placed.reach) & _stones_reach(rails, zone, side, template)
-        needed |= (depths > self.least_depth) & _stones_reach(rails, zone, side, template)
-        spare = surface - inward - depths / rails.cosine[zone, side]
-        return surface + error + max(-(np.maximum(spare, 0) + error)[needed].min(initial=0), 0)
+        surface = _on_grid(placed, rails.grid) + error
+        needed = ((rail.y >= placed.y[0]) & (rail.y <= placed.reach)) | (depths > self.least_depth)
+        needed &= _stones_reach(rails, zone, side, template)
+        return surface + (inward + depths / rails.cosine[zone, side] - surface)[needed].max(initial=0)
 
     def _band(self, rails: WearingRails, zone: int, side: int, depths: np.ndarray, error: np.ndarray) -> np.ndarray:
         """What stands above the template is taken off, and then each cracked place is cut by its own `depths`.

@@ -11,6 +11,7 @@ from railwear.files.tables import write_table
 from railwear.pipeline.laws import under_other_laws
 from railwear.pipeline.verification import Trial, Verification, after_verification
 from railwear.simulation.cracks import CENTRAL, GROWTH_FACTORS
+from railwear.simulation.operation import LONGEST_LIFE_YEARS
 from railwear.studies.grinding.choice import LifeRatio, best_of, least_regret, objection, typical
 from railwear.studies.grinding.deliverables import export
 from railwear.studies.grinding.simulation import GrindingPlan
@@ -124,12 +125,12 @@ def _outcome(study: GrindingStudy, plan: GrindingPlan, samples: np.ndarray) -> d
         interval = float(design[f"{side}_interval_mt"])
         intervals[side] = interval if interval < lives[CENTRAL] and measures[f"{side}_grindings"] > 1 else None
     ends = [first_end(sample.arrays) for sample in samples[:, 0]]
-    longest = study.simulator.tonnage.years_for(1e6 * lives * (1 - 1e-12))
+    years = study.simulator.tonnage.years_for(1e6 * lives)
     return {
         "cut": plan.cut,
         "interval_mt": intervals,
         "life_mt": lives.tolist(),
-        "life_years": longest.tolist(),
+        "life_years": np.minimum(years, LONGEST_LIFE_YEARS).tolist(),
         "life_by_track_mt": _lives_mt(samples).tolist(),
         "ended_by": [f"{life.limit}, {SIDES[side]} rail" if life.limit else None for side, life in ends],
         "measures": measures,
@@ -146,8 +147,8 @@ def _sources_of_gain(study: GrindingStudy, design: GrindingPlan, draws: range) -
     """From the baseline to the design, one change at a time: lives at the central rate, and each one's ratio."""
     steps = {
         "baseline": study.regrinding,
-        "cut": design._replace(point=study.baseline),
-        "intervals": design._replace(point=study.simulator.new_profile(design.point[-2:])),
+        "cut": design._replace(point=study.regrinding.point),
+        "intervals": design._replace(point=np.r_[study.regrinding.point[:-2], design.point[-2:]]),
         "shape": design,
     }
     lives = _lives_mt(study.lives(list(steps.values()), [CENTRAL], draws)[:, 0])

@@ -17,7 +17,6 @@ from railwear.simulation.operation import Operation, Timetable
 from railwear.simulation.physics import FieldPhysics
 from railwear.simulation.safety import SafetyLimits
 from railwear.simulation.template_grinding import Cut
-from railwear.studies.alignment.geometry import Range
 from railwear.track import Track
 from railwear.wear.fatigue import FatigueSettings
 
@@ -28,7 +27,14 @@ def _holds_zero(bounds: tuple[float, float]) -> tuple[float, float]:
     return bounds
 
 
+def _is_a_span(bounds: tuple[float, float]) -> tuple[float, float]:
+    if not 0.01 <= bounds[0] < bounds[1] <= 1e5:
+        raise ValueError("give [least, most], two rising values from 0.01 Mt")
+    return bounds
+
+
 AroundZero = Annotated[tuple[float, float], AfterValidator(_holds_zero)]
+IntervalRange = Annotated[tuple[float, float], AfterValidator(_is_a_span)]
 
 
 class RailInTrack(Settings):
@@ -44,6 +50,7 @@ class RailInTrack(Settings):
         (0, 20), description="Where the relief begins, from the middle to the gauge side."
     )
     tilt_mrad: AroundZero = Field((-30, 30), description="Of the target; above 0 it moves the crown to the gauge side.")
+    interval_mt: IntervalRange | None = Field(None, description="Its own range, in place of that for both rails.")
 
 
 class GrindingOptions(Settings):
@@ -56,7 +63,7 @@ class GrindingOptions(Settings):
     cut: Cut = Field("band", description="Of the designs: only the cracked band, or the whole head as the baseline.")
     least_depth_mm: float = Field(0.1, ge=0.01, le=2, description="[E] Below the surface, or a crack's root.")
     tolerance_mm: float = Field(0.1, ge=0, le=1, description="[E] Every grinding misses its shape by up to this.")
-    interval_mt: Range = Field((15, 120), description="Of each rail, and of the baseline.")
+    interval_mt: IntervalRange = Field((20, 120), description="The range for each rail, and for the baseline.")
 
 
 class GrindingSimulation(Operation, FieldPhysics):

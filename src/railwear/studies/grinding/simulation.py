@@ -1,5 +1,6 @@
 """The life of a curve's rails under one grinding plan."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -60,39 +61,51 @@ class LifeSimulator:
         self._turn: Turn = "left" if turn_of(track) == "left" else "right"
         bounds = [((0, 1), rail.relief_mm, rail.relief_from_mm, rail.tilt_mrad) for rail in stated]
         self._bounds = np.reshape(bounds, (-1, 2)).astype(float)
+        self._intervals_mt = np.array([rail.interval_mt or grinding.interval_mt for rail in stated])
 
-    def new_profile(self, intervals: float | np.ndarray) -> np.ndarray:
-        """The point whose targets are the new rail, with its `intervals` given on the cube's axes."""
-        return np.r_[np.abs(self._bounds[:, 0]) / np.ptp(self._bounds, axis=1), np.broadcast_to(intervals, 2)]
+    def new_profile(self, intervals_mt: float | Sequence[float]) -> np.ndarray:
+        """The point whose targets are the new rail. It lies outside the cube if an interval is out of a rail's range."""
+        least, most = self._intervals_mt.T
+        intervals = np.log(np.divide(intervals_mt, least)) / np.log(most / least)
+        return np.r_[np.abs(self._bounds[:, 0]) / np.ptp(self._bounds, axis=1), intervals]
 
     @cached_property
     def rails(self) -> Pair:
         """As the first grinding finds them."""
-        found, settings = (self.found[0].rail, self.found[1].rail), self.settings
-        if not (tonnes := 1e6 * settings.grinding.worn_for_mt):
+        found, tonnes = (self.found[0].rail, self.found[1].rail), 1e6 * self.settings.grinding.worn_for_mt
+        if not tonnes:
             return found
-        service = Service(self._scenario(found), tonnes, settings.limits, unworn=self.unworn)
-        history = History(self._cache.needed(service, "wearing the rails"))
+        worn, history = self._worn(found, tonnes)
         for number, side in enumerate(SIDES):
             if history.worn_out(number) <= tonnes:
                 raise InputError(f"the {side} rail is past its wear limit before any grinding; lower worn_for_mt")
-        left, right = (
-            Profile.from_points(rail.name, "rail", *outline)
-            for rail, outline in zip(found, history.arrays["outlines"][-1, 0], strict=True)
-        )
-        return left, right
+        return worn
 
     @cached_property
     def targets(self) -> list[Targets]:
-        return [Targets(*pair, self.settings.grinding.zone) for pair in zip(self.unworn, self.rails, strict=True)]
+        """They blend towards the worn shape that was found; for a new rail, towards that into which it would wear."""
+        grinding, shapes = self.settings.grinding, list(self.rails)
+        for side, stated in enumerate((grinding.left, grinding.right)):
+            if not (stated.measured or grinding.worn_for_mt):
+                shapes[side] = self._worn(self.rails, _EARLY_TONNES)[0][side]
+        return [Targets(*pair, grinding.zone) for pair in zip(self.unworn, shapes, strict=True)]
+
+    def _worn(self, rails: Pair, tonnes: float) -> tuple[Pair, History]:
+        service = Service(self._scenario(rails), tonnes, self.settings.limits, unworn=self.unworn)
+        history = History(self._cache.needed(service, "wearing the rails"))
+        left, right = (
+            Profile.from_points(rail.name, "rail", *outline)
+            for rail, outline in zip(rails, history.arrays["outlines"][-1, 0], strict=True)
+        )
+        return (left, right), history
 
     def design(self, points: np.ndarray) -> dict[str, np.ndarray]:
         """The cube's axes with their units. Those of the intervals are logarithmic."""
         shapes = zip(_SHAPES, self._bounds, points.T[:-2], strict=True)
         columns = {name + unit: least + (most - least) * axis for (name, unit), (least, most), axis in shapes}
-        least, most = self.settings.grinding.interval_mt
-        intervals = zip(SIDES, points.T[-2:], strict=True)
-        return columns | {f"{side}_interval_mt": least * (most / least) ** axis for side, axis in intervals}
+        for side, (least, most), axis in zip(SIDES, self._intervals_mt, points.T[-2:], strict=True):
+            columns[f"{side}_interval_mt"] = least * (most / least) ** axis
+        return columns
 
     def template(self, point: np.ndarray, side: int) -> Template:
         design = self.design(point)

@@ -107,8 +107,10 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
     @cached_property
     def regrinding_scan(self) -> tuple[list[GrindingPlan], np.ndarray]:
         """Plans that grind the whole head to the new rail, across the intervals; and their lives by growth [Mt]."""
-        axis = np.linspace(0, 1, self.settings.objective.baseline_intervals)
-        plans = [GrindingPlan(self.simulator.new_profile(interval), "whole_head") for interval in axis]
+        intervals = np.geomspace(
+            *self.settings.simulation.grinding.interval_mt, self.settings.objective.baseline_intervals
+        )
+        plans = [GrindingPlan(self.simulator.new_profile(interval), "whole_head") for interval in intervals]
         samples = self.lives(plans, GROWTHS)[..., 0]
         if all(sample.failure for sample in samples.flat):
             raise InputError(f"on the new profile {samples[0, 0].failure}; check the vehicles, speeds and track")
@@ -123,7 +125,7 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
     @property
     def baseline(self) -> np.ndarray:
         """The search starts from the baseline's shape and interval, cut as the designs are."""
-        return self.regrinding.point
+        return np.clip(self.regrinding.point, 0, 1)
 
     def objective(self, candidates: np.ndarray, values: Values) -> np.ndarray:
         return values["objective"]
