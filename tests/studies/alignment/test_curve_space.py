@@ -5,13 +5,14 @@ from hypothesis import strategies as st
 from scipy.integrate import cumulative_trapezoid
 
 from railwear.errors import InputError
+from railwear.pipeline.cache import Cache
 from railwear.search.design import sobol_design
 from railwear.studies.alignment.bend import Bend
 from railwear.studies.alignment.geometry import CurveSpace, DesignRules, Geometry, Ranges
-from railwear.studies.alignment.settings import FIELD_SCALE, AlignmentObjective, AlignmentSimulation
-from railwear.studies.alignment.simulation import WearSimulator
+from railwear.studies.alignment.settings import AlignmentObjective, AlignmentSimulation
+from railwear.studies.alignment.simulation import CurveSimulator
 
-SPACE = CurveSpace(Ranges(), DesignRules(), 60)
+SPACE = CurveSpace(Ranges(), DesignRules(), 60, 1435)
 
 
 def with_corners(dimensions):
@@ -22,15 +23,15 @@ def with_corners(dimensions):
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.floats(30, 110), st.floats(5, 70))
 def test_every_point_obeys_the_rules_and_maps_back(speed, change):
-    space = CurveSpace(Ranges(), DesignRules(max_gradient_change_permille=change), speed)
-    assert not np.any([*space.rules.broken(space.geometry(with_corners(6)), speed).values()])
+    space = CurveSpace(Ranges(), DesignRules(max_gradient_change_permille=change), speed, 1435)
+    assert not np.any([*space.rules.broken(space.geometry(with_corners(6)), speed, speed, 1435).values()])
     points = sobol_design(32, 6, 2)
     assert space.points(space.geometry(points)) == pytest.approx(points, abs=1e-5)
 
 
 def test_broken_rules_are_named():
     curve = Geometry(*np.array([[250.0], [20], [25], [80], [40], [0]]))
-    assert [rule for rule, broken in DesignRules().broken(curve, 60).items() if broken[0]] == [
+    assert [rule for rule, broken in DesignRules().broken(curve, 60, 60, 1435).items() if broken[0]] == [
         "radius under 300 m",
         "deficiency over 75 mm",
         "transition too short",
@@ -59,12 +60,8 @@ def test_impossible_bounds_are_refused():
     with pytest.raises(InputError, match="turns by 2 degrees"):
         Bend(SPACE, AlignmentObjective(deflection_deg=2))
     with pytest.raises(InputError, match=r"ranges\.radius_m"):
-        CurveSpace(Ranges(), DesignRules(), 300)
+        CurveSpace(Ranges(), DesignRules(), 300, 1435)
 
 
-def test_the_default_traffic_is_the_papers_tonnage():
-    assert WearSimulator(AlignmentSimulation()).tonnes == pytest.approx(56.064e6)
-
-
-def test_another_law_keeps_the_field_scale():
-    assert AlignmentSimulation.model_validate({"wear": {"law": "usfd"}}).wear.scale == FIELD_SCALE
+def test_the_default_traffic_is_the_papers_tonnage(tmp_path):
+    assert CurveSimulator(AlignmentSimulation(), Cache(tmp_path)).tonnes == pytest.approx(56.064e6)
