@@ -154,7 +154,13 @@ def main():
                 if arguments.peer:
                     rows.append(("peer", peer_optimum(study, simulations), time.process_time() - finished))
                 for search, objective, cpu_s in rows:
-                    cells = shape, seed, search, study.sample_count + simulations, f"{study.gain_left_pct(objective):.1f}"
+                    cells = (
+                        shape,
+                        seed,
+                        search,
+                        study.sample_count + simulations,
+                        f"{study.gain_left_pct(objective):.1f}",
+                    )
                     print("|", " | ".join(map(str, cells)), f"| {cpu_s:.0f} |", flush=True)
 
 

@@ -2,8 +2,8 @@
 studies:
   profile:
     kind: profile
-    samples: 64
-    batch_size: 32
+    samples: 48
+    batch_size: 24
     simulation:
       rail: 60N
       speed_km_h: 300
@@ -22,8 +22,8 @@ studies:
       numerics: {time_step_ms: 3}
     objective: {measure: peak_wear, limits: high_speed}
     surrogate: {criterion: mape_pct}
-    search: {method: ga, population: 100, generations: 30}
-    verify: {min_rounds: 16, max_rounds: 20}
+    search: {method: ga, population: 60, generations: 40}
+    verify: {min_rounds: 20, max_rounds: 20}
 
   alignment:
     kind: alignment

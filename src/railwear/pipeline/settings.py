@@ -16,6 +16,9 @@ class VerifySettings(Settings):
 
     tolerance_pct: float = Field(0.5, gt=0, description="Prediction and simulation agree within this.")
     min_rounds: int = Field(1, ge=1, le=1000, description="Rounds to improve in before agreement may end the loop.")
+    exploring_share: float = Field(
+        0.25, ge=0, le=1, description="Of min_rounds, spent on untried parts of the designs; raise it for many valleys."
+    )
     max_rounds: int = Field(10, ge=1, le=1000)
 
 

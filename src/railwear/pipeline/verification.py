@@ -20,12 +20,10 @@ from railwear.pipeline.training import Predictor
 from railwear.surrogates.correction import nearness
 
 _FIRST_RADIUS, _LARGEST_RADIUS, _SMALLEST_RADIUS = 0.25, 0.5, 0.0005
-_CLOSING_RADIUS = 0.002
 _WIDEN, _NARROW, _CLOSE_IN = 1.3, 0.75, 0.5
 _LAST_ROUNDS = 0.75  # of the most
 _STEP_SHARES = (1.0, 0.3)  # of the radius: each round tries a bold design and a careful one
 _SLICES = 3  # along each axis
-_EXPLORING = 0.75  # of the least number of rounds
 _CROWD_PENALTY = 0.02  # of the objective, for each trial in the same place
 _LOCAL_GENERATIONS = 0.3  # of the first search's
 
@@ -105,7 +103,7 @@ class Verification:
         """Start from the candidate that the search of the trained surrogates gave."""
         settings = self.study.settings.verify
         self.try_out(1, np.array([self.study.baseline, first]))
-        exploring = int(_EXPLORING * settings.min_rounds)
+        exploring = int(settings.exploring_share * settings.min_rounds)
         for number in range(2, exploring + 1):
             self._explore(number)
         radius, gaining = _FIRST_RADIUS, False
@@ -207,15 +205,6 @@ class Verification:
         self.predictor = self.predictor.interpolating(self.data.succeeded)
         if len(tried := Dataset(self.data.table.tail(len(self.trials))).succeeded):
             self.predictor = self.predictor.through(tried)
-
-    def close_in_on(self, trial: Trial) -> Trial:
-        """One more round about a trial other than the best: a design near it on which the two agree, or itself."""
-        settings, count = self.study.settings, len(self.trials)
-        if trial.error_pct > settings.verify.tolerance_pct:
-            found = [self._search(0, trial.candidate, share * _CLOSING_RADIUS, 0) for share in _STEP_SHARES]
-            self.try_out(self.trials[-1].round + 1, np.array(found))
-        near = [new for new in self.trials[count:] if not new.broken and new.error_pct <= settings.verify.tolerance_pct]
-        return min(near, key=lambda new: new.rank, default=trial)
 
     def record(self, optimum: Trial) -> dict[str, Any]:
         """The JSON record of a trial as the study's optimum."""

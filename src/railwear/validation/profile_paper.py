@@ -1,6 +1,7 @@
 """Our simulator on the cases of the rail-profile paper's tables 3 and 4. Its vehicles are not published."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,10 @@ from scipy.interpolate import CubicSpline
 
 from railwear.profiles import Profile, load_profile
 from railwear.simulation.rails import lay_on
+from railwear.studies.profile.measures import unevenness
 from railwear.validation.comparison import Check, Comparison
 from railwear.validation.runs import catalogue_run, curve, straight
+from railwear.vehicles import load_vehicle
 from railwear.wear.bins import on_profile
 from railwear.wear.passage import simulate_passage
 
@@ -26,6 +29,11 @@ _OBJECTIVE = (
     *(13.8580, 13.6690, 13.6080, 13.4005, 13.2630, 13.0758, 13.0643, 13.0418, 12.9944, 12.9913),
     *(12.9652, 12.9441, 12.9136, 12.8299, 12.7234, 12.6435, 12.6669, 12.6900, 12.9405, 13.3525),
 )  # 1e-7 mm
+_VARIANTS: dict[str, dict[str, Any]] = {
+    "The same with Hertz contact, as in the paper": {"contact": {"model": "hertz"}},
+    "The same with LMA wheels on every vehicle": {"wheel": "LMA"},
+    "The same with both": {"wheel": "LMA", "contact": {"model": "hertz"}},
+}
 
 
 def compare_peak_forces() -> Comparison:
@@ -49,20 +57,26 @@ def paper_crown(fraction: float) -> Profile:
     return replace(rail, z=np.where(np.abs(rail.y) < _EDGE, spline(rail.y), rail.z))
 
 
-def compare_objective(crowns: int = len(_OBJECTIVE)) -> Comparison:
-    """Table 4: equation 1 over both rails, for three equally weighted vehicles on table 2's track."""
+def _equation_1(crowns: list[Profile], **keys: Any) -> np.ndarray:
+    """By crown and vehicle, over both rails of table 2's track [1e-7 mm]. The `keys` are a case's."""
     sections = straight(1380) + curve(7000, 150, 670, 2000) + [{"kind": "transition", "length_m": 670}] + straight(280)
     track = {"irregularity": {"spectrum": "chinese_ballastless"}}
-    runs = [catalogue_run(vehicle, "60N", 300, sections, track) for vehicle in VEHICLES]
-    fractions, rows = np.linspace(0, 1, crowns), np.linspace(1, len(_OBJECTIVE), crowns)
-    by_vehicle = np.zeros((crowns, len(runs)))
-    for i, crown in enumerate(map(paper_crown, fractions)):
-        laid = lay_on(runs[0].track, crown)
-        for j, run in enumerate(runs):
+    found = np.zeros((len(crowns), len(VEHICLES)))
+    for j, vehicle in enumerate(VEHICLES):
+        run = catalogue_run(vehicle, "60N", 300, sections, track, numerics={"time_step_ms": 2}, **keys)
+        for i, crown in enumerate(crowns):
+            laid, nodes = lay_on(run.track, crown), np.interp(_NODES, crown.y, crown.arc)
             for depths in simulate_passage(replace(run, rails=(laid, laid))).mean_rail_wear:
-                at_nodes = np.interp(np.interp(_NODES, crown.y, crown.arc), crown.arc, on_profile(depths, crown))
-                by_vehicle[i, j] += 1e10 * np.linalg.norm(at_nodes - at_nodes.mean())
+                found[i, j] += 1e10 * unevenness(np.interp(nodes, crown.arc, on_profile(depths, crown)))
+    return found
+
+
+def compare_objective(crowns: int = len(_OBJECTIVE)) -> Comparison:
+    """Table 4: equation 1 for three equally weighted vehicles, and what its ranking of the crowns depends on."""
+    shapes, rows = list(map(paper_crown, np.linspace(0, 1, crowns))), np.linspace(1, len(_OBJECTIVE), crowns)
+    by_vehicle = _equation_1(shapes)
     ours, theirs = by_vehicle.mean(axis=1), np.interp(rows, np.arange(len(_OBJECTIVE)) + 1, _OBJECTIVE)
+    variants = {name: _equation_1(shapes, **keys).mean(axis=1) for name, keys in _VARIANTS.items()}
 
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2)
@@ -70,8 +84,8 @@ def compare_objective(crowns: int = len(_OBJECTIVE)) -> Comparison:
         left.plot(rows, ours / ours[0], "C1.-", label="railwear")
         left.set(xlabel="Crown", ylabel="Equation 1 / that of crown 1", xticks=[1, 5, 10, 15, 20])
         right.plot(rows, theirs, "k.-")
-        for run, values, colour in zip(runs, by_vehicle.T, ("C0", "C2", "C4"), strict=True):
-            right.plot(rows, values, ".-", color=colour, label=run.vehicle.name)
+        for vehicle, values, colour in zip(VEHICLES, by_vehicle.T, ("C0", "C2", "C4"), strict=True):
+            right.plot(rows, values, ".-", color=colour, label=load_vehicle(vehicle).name)
         right.set(xlabel="Crown", ylabel="Equation 1, 1e-7 mm", xticks=[1, 5, 10, 15, 20], ylim=(0, None))
         figure.legend(loc="outside upper center", ncols=5)
 
@@ -82,5 +96,5 @@ def compare_objective(crowns: int = len(_OBJECTIVE)) -> Comparison:
         ],
         columns=["Source", "Crown 1, 1e-7 mm", "Best crown", "Its gain, %"],
     )
-    correlation = Check("Correlation with the paper over the crowns", np.corrcoef(ours, theirs)[0, 1])
-    return Comparison([correlation], table, draw)
+    named = {"Correlation with the paper over the crowns": ours} | variants
+    return Comparison([Check(name, np.corrcoef(values, theirs)[0, 1]) for name, values in named.items()], table, draw)

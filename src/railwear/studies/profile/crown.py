@@ -34,7 +34,7 @@ from railwear.profiles import Profile
 _MM = 1e-3
 _TOLERANCE = 1e-7
 _CHECK_STEP = 1e-5
-_MEDIAN_DEPTH_SHARE = 0.3
+_MEDIAN_DEPTH_SHARE = 0.06  # a deep centre sharpens the shoulders, and few such crowns keep the pressure down
 
 
 class CrownSettings(Settings):

@@ -4,6 +4,8 @@ Slopes alone predict wear poorly, because a few micrometres move a contact by mi
 by what a wheelset held still on the crown shows: its pressure, its rolling radii, and where it would wear.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from railwear.contact.records import Contact, make_contact
@@ -11,7 +13,7 @@ from railwear.contact.single import lower_wheel
 from railwear.contact.surfaces import rail_surfaces, scan_axes, wheel_surfaces
 from railwear.dynamics.setup import Run
 from railwear.kernels.layout import aligned_zeros
-from railwear.simulation.evolution import Flow
+from railwear.simulation.removal import smooth_wear
 from railwear.studies.profile.measures import equation_1, peak_wear, unevenness
 from railwear.studies.profile.simulation import CrownSimulator
 from railwear.track import sample_alignment
@@ -28,6 +30,7 @@ _POINT_STRIDE = 4
 _MARGIN = 2e-3
 _BLOCK = 256
 _CONICITY_SWAY = 2e-3
+_WORN_IN = 3e-3  # m over which a band of wear widens as it deepens
 _LEAST = 1e-9
 _UNEVENNESS_FLOOR = 0.05  # of the unground rail's; below it the logarithm would only magnify noise
 
@@ -35,9 +38,11 @@ _UNEVENNESS_FLOOR = 0.05  # of the unground rail's; below it the logarithm would
 class StillWheelsets:
     """The traffic's wheelsets, held still on any crown of the study."""
 
-    def __init__(self, simulator: CrownSimulator, flows: list[Flow]) -> None:
-        """The `flows` run on the unground rail."""
-        self._simulator, settings = simulator, simulator.settings
+    def __init__(self, simulator: CrownSimulator, in_service: bool) -> None:
+        self._simulator, self._in_service, settings = simulator, in_service, simulator.settings
+        flows = simulator.as_given(simulator.space.unground)
+        if in_service:  # the wheels as given then only show their conicity
+            flows = [*simulator.fleet(simulator.space.unground), *(replace(flow, share=0) for flow in flows)]
         rail, self._laid = simulator.rail, flows[0].run.rails[0]
         reach = settings.crown.half_width_mm / 1e3 + _MARGIN
         self._points = np.flatnonzero((np.abs(rail.y) < reach) & (rail.z < rail.z.min() + 0.014))[::_POINT_STRIDE]
@@ -80,15 +85,19 @@ class StillWheelsets:
 
     def _features(self, designs: np.ndarray) -> np.ndarray:
         pictures, wear = self._on(designs)
-        simulator = self._simulator
-        weights, at_points = self._shares, self._at_points
-        sway = SHIFTS * np.exp(-0.5 * (SHIFTS / _CONICITY_SWAY) ** 2)
-        conicity = pictures["radius"] @ sway / (SHIFTS @ sway)
-        positive = [peak_wear(wear, weights), equation_1(wear[..., at_points], weights), weights @ pictures["pressure"]]
-        logarithms = np.log(np.maximum([*positive, *np.maximum(conicity, 1e-3)], _LEAST))
-        bands = wear @ np.arange(wear.shape[-1]) / (wear.sum(axis=-1) + _LEAST)
-        by_vehicle = np.concatenate([np.log(unevenness(wear[..., at_points]) + self._floor), bands])
-        return np.column_stack([simulator.space.slopes(designs), *logarithms, *pictures["curve_shift"], *by_vehicle])
+        weights, sway = self._shares, SHIFTS * np.exp(-0.5 * (SHIFTS / _CONICITY_SWAY) ** 2)
+        conicity = np.maximum(pictures["radius"] @ sway / (SHIFTS @ sway), 1e-3)
+        positive = [peak_wear(wear, weights), weights @ pictures["pressure"], *conicity]
+        if self._in_service:
+            mix = np.tensordot(weights, wear, 1)
+            positive += [smooth_wear(mix, _WORN_IN).max(axis=(1, 2)), mix.sum(axis=(1, 2))]
+            further = []
+        else:
+            at_points = wear[..., self._at_points]
+            positive += [equation_1(at_points, weights)]
+            bands = wear @ np.arange(wear.shape[-1]) / (wear.sum(axis=-1) + _LEAST)
+            further = [*pictures["curve_shift"], *np.log(unevenness(at_points) + self._floor), *bands]
+        return np.column_stack([self._simulator.space.slopes(designs), *np.log(np.maximum(positive, _LEAST)), *further])
 
     def _on(self, designs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """PICTURE records by vehicle and design, and wear by those, outer and inner rail, and bin, to a scale."""

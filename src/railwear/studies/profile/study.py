@@ -51,8 +51,7 @@ class ProfileStudy(SimulatedStudy[ProfileSettings]):
 
     @cached_property
     def _still_wheelsets(self) -> StillWheelsets:
-        simulator = self.simulator
-        return StillWheelsets(simulator, (simulator.fleet if self.in_service else simulator.as_given)(self.baseline))
+        return StillWheelsets(self.simulator, self.in_service)
 
     def features(self, points: np.ndarray) -> np.ndarray:
         return self._still_wheelsets.features(points)
