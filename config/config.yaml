@@ -19,7 +19,7 @@ studies:
           - {kind: transition, length_m: 410}
           - {kind: curve, length_m: 1130, radius_m: 7000, cant_mm: 150}
       interval_mt: 40
-      numerics: {time_step_ms: 3}
+      numerics: {time_step_ms: 2}
     objective: {measure: peak_wear, limits: high_speed}
     surrogate: {criterion: mape_pct}
     search: {method: ga, population: 60, generations: 40}

@@ -15,7 +15,7 @@ studies:
       interval_mt: 5
       least_steps: 2
       scatter: {zone_m: 20}
-      numerics: {time_step_ms: 3}
+      numerics: {time_step_ms: 2}
     objective: {fresh_tracks: 1}
     surrogate: {folds: 2, hidden_sizes: [2]}
     search: {population: 12, generations: 5}

@@ -17,8 +17,9 @@ _MEASURES = {
     "peak_wear_mm": "Peak wear [mm]",
     "equation_1_mm": "Equation 1 [mm]",
     "lost_area_mm2": f"Metal worn off both rails [{_AREA}]",
-    "pressure_mpa": "Mean patch pressure [MPa]",
-    "peak_pressure_mpa": "Peak pressure, mean of the vehicles [MPa]",
+    "pressure_mpa": "Mean patch pressure, freshly ground [MPa]",
+    "peak_pressure_mpa": "Peak pressure, freshly ground, mean of the vehicles [MPa]",
+    "interval_pressure_mpa": "Mean patch pressure over the interval [MPa]",
 }
 _VEHICLE_MEASURES = {
     "wheel_wear_mm": "Deepest wheel wear [mm in 100,000 km]",

@@ -18,7 +18,6 @@ from railwear.studies.profile.study import ProfileStudy
 _FORMATS = ("csv", "prr", "ban", "dxf")
 _ROOM = 0.02  # of a limit; more than other draws usually move the wear or the pressure
 _SCATTERING_GUARDS = ("peak wear", "lost area", "contact pressure", "wheel wear")
-_TRACKS_FOR_A_LAW = 2
 _TABLE_STEP = 1e-3
 
 
@@ -90,7 +89,7 @@ def _verdict(study: ProfileStudy, found: dict[str, Any], in_service: dict[str, A
 
 
 def _objectives(study: ProfileStudy, point: np.ndarray) -> tuple[float, float] | None:
-    pair = [fresh_samples(study, design, study.in_service, _TRACKS_FOR_A_LAW) for design in (study.baseline, point)]
+    pair = [fresh_samples(study, design, study.in_service, most=1) for design in (study.baseline, point)]
     if any(sample.failure for samples in pair for sample in samples):
         return None
     return mean_measures(study, pair[0])["objective"], mean_measures(study, pair[1])["objective"]

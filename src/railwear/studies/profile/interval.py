@@ -20,7 +20,8 @@ class GrindingInterval(Request):
 
     Its result has, by zone and side, the `deepest` wear [m] and the lost `area` [m2]; each zone's `share` of the
     track; the mean `rail_wear` [m] by side on `arc`; and the `passage_figures` of each entry of the traffic,
-    with the `conicity` of its wheel `as_given` and the highest `worn_conicity` of its fleet.
+    with the `conicity` of its wheel `as_given` and the highest `worn_conicity` of its fleet. Its pressures are
+    those on the freshly ground rails, but for `interval_pressure_mpa`.
     """
 
     code = tuple(f"studies/profile/{name}.py" for name in ("interval", "measures", "scatter"))
@@ -45,7 +46,12 @@ class GrindingInterval(Request):
         worn_conicity = np.zeros(len(self.as_given))
         for flow in scenario.flows:
             worn_conicity[flow.entry] = max(worn_conicity[flow.entry], conicity_of(flow.run))
-        return by_entry(tally.passages) | {
+        # The first round meets the rails as they were ground, whatever the size of the steps.
+        as_ground, figures = by_entry(tally.passages[: len(scenario.flows)]), by_entry(tally.passages)
+        return figures | {
+            "interval_pressure_mpa": figures["mean_pressure_mpa"],
+            "mean_pressure_mpa": as_ground["mean_pressure_mpa"],
+            "peak_pressure_mpa": as_ground["peak_pressure_mpa"],
             "deepest": tally.depths.max(axis=2),
             "area": grid.step * (tally.depths / tally.rails.cosine).sum(axis=2),
             "share": share,

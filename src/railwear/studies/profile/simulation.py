@@ -23,7 +23,9 @@ from railwear.wear.bins import BIN
 
 _TOP_DEPTH = 0.016
 _MOST_ZONES = 200
-_DEEPEST_STEP = 0.025e-3  # m of the unground rail's wear in one passage
+_SETTLING_TIME = 1.0  # s
+_LEAST_STEP_T = 1000
+_DEEPEST_STEP = 0.03e-3  # m of the unground rail's wear in one passage
 
 
 class CrownSimulator:
@@ -71,23 +73,34 @@ class CrownSimulator:
         return SinglePasses(self.as_given(point, fresh), self.settings.wear, factors, self.rail.arc, self.arc, detail)
 
     def interval(self, point: np.ndarray, fresh: int = 0) -> GrindingInterval:
-        return self._interval(point, fresh, self._fixed_steps)
+        """Fresh draws take steps of half the size, so that a gain which is due to the steps is not confirmed."""
+        tonnage_t = max(self._step_t / (2 if fresh else 1), _LEAST_STEP_T)
+        return self._interval(point, fresh, StepSettings(tonnage_t=tonnage_t))
 
     @cached_property
-    def _fixed_steps(self) -> StepSettings:
-        """Every design takes the same steps, so that no design gains by taking other ones than its neighbour."""
+    def _step_t(self) -> float:
+        """The tonnes of a passage. They are the same for every design, so that the wear changes smoothly with it."""
         settings, unground = self.settings, self.space.unground
-        pilot = self._cache.needed(self._interval(unground, 0, StepSettings(depth_mm=0.5)), "on the unground rail")
+        pilot = self._cache.needed(self._interval(unground, 0, StepSettings()), "on the unground rail")
         flows, deepest = len(self.fleet(unground)), pilot["deepest"].max(axis=1)
         passages = max(settings.least_steps, np.quantile(deepest, 0.75) / _DEEPEST_STEP)
-        return StepSettings(tonnage_t=max(1e6 * settings.interval_mt / flows / np.ceil(passages / flows), 1000))
+        return float(1e6 * settings.interval_mt / flows / max(np.ceil(passages / flows), 2))
 
     def _interval(self, point: np.ndarray, fresh: int, steps: StepSettings) -> GrindingInterval:
         settings = self.settings
         cycle = Cycle(shift=max(Cycle().shift, self.zones.path.length / Cycle().steps))
-        scenario = Scenario(self.fleet(point, fresh), self.zones, settings.wear, steps, self.steels, cycle=cycle)
+        flows = [_quickly_settled(flow) for flow in self.fleet(point, fresh)]
+        scenario = Scenario(flows, self.zones, settings.wear, steps, self.steels, cycle=cycle)
         service = Service(scenario, 1e6 * settings.interval_mt, least_steps=1)
         return GrindingInterval(service, self.as_given(point), self.rail, settings.scatter, fresh, self.arc)
+
+
+def _quickly_settled(flow: Flow) -> Flow:
+    """A vehicle that pulls nothing and starts on a straight has no curve to settle into."""
+    run = flow.run
+    if run.trailing_load or run.track.sections[-1 if flow.reverse else 0].kind != "straight":
+        return flow
+    return replace(flow, run=replace(run, settling=min(max(_SETTLING_TIME * run.speed, 30), run.settling_length)))
 
 
 def _equal_zones(settings: ProfileSimulation) -> Zones:

@@ -68,6 +68,7 @@ class ProfileStudy(SimulatedStudy[ProfileSettings]):
         if "deepest" in arrays:
             depth, area = arrays["share"] @ arrays["deepest"].max(axis=1), arrays["share"] @ arrays["area"].sum(axis=1)
             wear = {"objective": 1e3 * depth, "peak_wear_mm": 1e3 * depth, "lost_area_mm2": 1e6 * area}
+            wear["interval_pressure_mpa"] = self.shares @ arrays["interval_pressure_mpa"]
             peaks = {name.removeprefix("worst_"): x for name, x in arrays.items() if name.startswith("worst_")}
         else:
             depths, peaks = 1e3 * arrays["rail_wear"], arrays
