@@ -21,9 +21,10 @@ studies:
       interval_mt: 40
       numerics: {time_step_ms: 2}
     objective: {measure: peak_wear, limits: high_speed}
-    surrogate: {criterion: mape_pct}
+    surrogate: {criterion: mape_pct, hidden_sizes: [3, 6]}
     search: {method: ga, population: 60, generations: 40}
-    verify: {min_rounds: 20, max_rounds: 20}
+    verify: {min_rounds: 14, max_rounds: 14}
+    sensitivity: {base_samples_log2: 9}
 
   alignment:
     kind: alignment

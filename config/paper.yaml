@@ -2,7 +2,7 @@
 studies:
   profile:
     kind: profile
-    samples: 320
+    samples: 160
     batch_size: 40
     simulation:
       rail: 60N
@@ -20,9 +20,18 @@ studies:
           - {kind: curve, length_m: 2000, radius_m: 7000, cant_mm: 150}
           - {kind: transition, length_m: 670}
           - {kind: straight, length_m: 280}
-    objective: {measure: equation_1}
+      numerics: {time_step_ms: 2}
+    # Equation 1 is searched as in the paper: one pass of new wheels over exactly ground rails. The paper has no guard on
+    # lost area, wheel wear or low conicity. The report adds how the crown fares in service.
+    objective:
+      measure: equation_1
+      max_area_rise_pct: null
+      max_wheel_wear_rise_pct: null
+      min_conicity: 0
+      limits: high_speed
     search: {method: ga, population: 100, generations: 40}
-    verify: {min_rounds: 48, max_rounds: 54}
+    verify: {min_rounds: 48, max_rounds: 54, exploring_share: 0.75}
+    sensitivity: {base_samples_log2: 10}
 
   alignment:
     kind: alignment

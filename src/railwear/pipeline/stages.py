@@ -39,7 +39,7 @@ def write_screening(study: Study) -> None:
 def write_surrogates(study: Study) -> None:
     from railwear.pipeline.training import train
 
-    kept = read_json(study.folder / "screening.json")["kept"] if study.screens else {}
+    kept = read_json(study.folder / "screening.json")["kept"] if study.screens else study.own_inputs()
     predictor, record = train(study, _dataset(study), kept)
     predictor.save(study.folder / "models")
     write_json(record, study.folder / "training.json")

@@ -78,6 +78,10 @@ class Study(ABC, Generic[S]):
         """A surrogate's inputs."""
         return points
 
+    def own_inputs(self) -> dict[str, list[int]]:
+        """The columns of `features` for those outputs that are better predicted without the others."""
+        return {}
+
     def further_training_results(self, training: "Dataset", test: "Dataset") -> dict[str, Any]:
         """Entries for summary.json that the train stage adds, such as a comparison of models."""
         return {}

@@ -108,8 +108,10 @@ def _case_for(study: ProfileStudy, crown: dict[str, Any], search_error_pct: floa
         f"Price: a first cut of {crown['removed_area_mm2']:.1f} {_AREA} a rail, at most {crown['max_depth_mm']:.2f} mm "
         f"deep. The wear that it saves makes up for that {mean} (at best {soonest}, at worst {latest})."
     )
+    new_wheels = crown.get("change_with_new_wheels_pct")
+    wheels = "" if new_wheels is None else f" (with new wheels alone, the deepest wear {_moves(new_wheels)})"
     yield (
-        "What would overturn it: other wheel shapes than those simulated, grinding errors over "
+        f"What would overturn it: other wheel shapes than those simulated{wheels}, grinding errors over "
         f"{simulation.scatter.grinding_error_mm:g} mm, or a rail whose life is ended by fatigue or by side wear, which "
         f"this study leaves out. {simulation.wear.note}"
     )

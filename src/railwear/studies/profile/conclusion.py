@@ -42,10 +42,12 @@ def conclude(study: ProfileStudy, verification: Verification, exports: Path) -> 
     in_service, single_pass = (found, other) if study.in_service else (other, found)
     crown = {"point": best.candidate.tolist(), "in_service": in_service, "single_pass": single_pass}
     record |= {"best_crown": crown | _cut(study, best.candidate), "verdict": _verdict(study, found, in_service)}
+    if any(len(wheels) > 1 for wheels in study.simulator.stock.wheels):
+        record["best_crown"]["change_with_new_wheels_pct"] = _change_with_new_wheels(study, best.candidate)
     _save_for_report(study, best.candidate, exports)
     if record["improved"]:
         record["fresh_tracks"] = found
-        record["other_laws"] = under_other_laws(study, lambda changed: _objectives(changed, best.candidate))
+        record["other_laws"] = under_other_laws(study, lambda law: _objectives(law, best.candidate, law.in_service))
     return record
 
 
@@ -88,11 +90,19 @@ def _verdict(study: ProfileStudy, found: dict[str, Any], in_service: dict[str, A
     return "The optimised crown lowers equation 1, and gains in service too."
 
 
-def _objectives(study: ProfileStudy, point: np.ndarray) -> tuple[float, float] | None:
-    pair = [fresh_samples(study, design, study.in_service, most=1) for design in (study.baseline, point)]
+def _objectives(study: ProfileStudy, point: np.ndarray, in_service: bool) -> tuple[float, float] | None:
+    pair = [fresh_samples(study, design, in_service, most=1) for design in (study.baseline, point)]
     if any(sample.failure for samples in pair for sample in samples):
         return None
     return mean_measures(study, pair[0])["objective"], mean_measures(study, pair[1])["objective"]
+
+
+def _change_with_new_wheels(study: ProfileStudy, point: np.ndarray) -> float | None:
+    """Of the peak wear in service [%], had no wheel aged: how much of a gain rests on the simulated worn wheels."""
+    simulation = study.settings.simulation.model_copy(update={"wheel_ages": "new"})
+    settings = study.settings.model_copy(update={"simulation": simulation})
+    pair = _objectives(ProfileStudy(study.name, settings, study.results, study.threads), point, in_service=True)
+    return 100 * (pair[1] / pair[0] - 1) if pair else None
 
 
 def _cut(study: ProfileStudy, point: np.ndarray) -> dict[str, float]:

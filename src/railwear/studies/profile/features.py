@@ -77,6 +77,11 @@ class StillWheelsets:
         wheelset["sway"], wheelset["lateral_creep"], wheelset["steering"] = _SWAY, _LATERAL_CREEP, _STEERING
         return contact, wheelset
 
+    @property
+    def wear_columns(self) -> list[int]:
+        """In service, the columns of `features` before those of each wheel's conicity."""
+        return list(range(self.features(self._simulator.space.unground[None]).shape[1] - len(self._wheelsets)))
+
     def features(self, designs: np.ndarray) -> np.ndarray:
         """A row for each design."""
         return np.concatenate(
@@ -87,17 +92,18 @@ class StillWheelsets:
         pictures, wear = self._on(designs)
         weights, sway = self._shares, SHIFTS * np.exp(-0.5 * (SHIFTS / _CONICITY_SWAY) ** 2)
         conicity = np.maximum(pictures["radius"] @ sway / (SHIFTS @ sway), 1e-3)
-        positive = [peak_wear(wear, weights), weights @ pictures["pressure"], *conicity]
+        general = [peak_wear(wear, weights), weights @ pictures["pressure"]]
+        by_vehicle = [*np.log(conicity)]
         if self._in_service:
             mix = np.tensordot(weights, wear, 1)
-            positive += [smooth_wear(mix, _WORN_IN).max(axis=(1, 2)), mix.sum(axis=(1, 2))]
-            further = []
+            general += [smooth_wear(mix, _WORN_IN).max(axis=(1, 2)), mix.sum(axis=(1, 2))]
         else:
             at_points = wear[..., self._at_points]
-            positive += [equation_1(at_points, weights)]
+            general.append(equation_1(at_points, weights))
             bands = wear @ np.arange(wear.shape[-1]) / (wear.sum(axis=-1) + _LEAST)
-            further = [*pictures["curve_shift"], *np.log(unevenness(at_points) + self._floor), *bands]
-        return np.column_stack([self._simulator.space.slopes(designs), *np.log(np.maximum(positive, _LEAST)), *further])
+            by_vehicle += [*pictures["curve_shift"], *np.log(unevenness(at_points) + self._floor), *bands]
+        slopes = self._simulator.space.slopes(designs)
+        return np.column_stack([slopes, *np.log(np.maximum(general, _LEAST)), *by_vehicle])
 
     def _on(self, designs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """PICTURE records by vehicle and design, and wear by those, outer and inner rail, and bin, to a scale."""

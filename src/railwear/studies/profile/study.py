@@ -56,6 +56,9 @@ class ProfileStudy(SimulatedStudy[ProfileSettings]):
     def features(self, points: np.ndarray) -> np.ndarray:
         return self._still_wheelsets.features(points)
 
+    def own_inputs(self) -> dict[str, list[int]]:
+        return {"objective": self._still_wheelsets.wear_columns} if self.in_service else {}
+
     def request(self, point: np.ndarray, fresh: int = 0, in_service: bool | None = None, **detail: Any) -> Request:
         """By default under the conditions of the search."""
         if self.in_service if in_service is None else in_service:
