@@ -2,8 +2,8 @@
 studies:
   profile:
     kind: profile
-    samples: 64
-    batch_size: 32
+    samples: 48
+    batch_size: 24
     simulation:
       rail: 60N
       speed_km_h: 300
@@ -19,11 +19,12 @@ studies:
           - {kind: transition, length_m: 410}
           - {kind: curve, length_m: 1130, radius_m: 7000, cant_mm: 150}
       interval_mt: 40
-      numerics: {time_step_ms: 3}
+      numerics: {time_step_ms: 2}
     objective: {measure: peak_wear, limits: high_speed}
-    surrogate: {criterion: mape_pct}
-    search: {method: ga, population: 100, generations: 30}
-    verify: {min_rounds: 16, max_rounds: 20}
+    surrogate: {criterion: mape_pct, hidden_sizes: [3, 6]}
+    search: {method: ga, population: 60, generations: 40}
+    verify: {min_rounds: 14, max_rounds: 14}
+    sensitivity: {base_samples_log2: 9}
 
   alignment:
     kind: alignment

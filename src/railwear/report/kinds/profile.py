@@ -17,8 +17,9 @@ _MEASURES = {
     "peak_wear_mm": "Peak wear [mm]",
     "equation_1_mm": "Equation 1 [mm]",
     "lost_area_mm2": f"Metal worn off both rails [{_AREA}]",
-    "pressure_mpa": "Mean patch pressure [MPa]",
-    "peak_pressure_mpa": "Peak pressure, mean of the vehicles [MPa]",
+    "pressure_mpa": "Mean patch pressure, freshly ground [MPa]",
+    "peak_pressure_mpa": "Peak pressure, freshly ground, mean of the vehicles [MPa]",
+    "interval_pressure_mpa": "Mean patch pressure over the interval [MPa]",
 }
 _VEHICLE_MEASURES = {
     "wheel_wear_mm": "Deepest wheel wear [mm in 100,000 km]",
@@ -107,8 +108,10 @@ def _case_for(study: ProfileStudy, crown: dict[str, Any], search_error_pct: floa
         f"Price: a first cut of {crown['removed_area_mm2']:.1f} {_AREA} a rail, at most {crown['max_depth_mm']:.2f} mm "
         f"deep. The wear that it saves makes up for that {mean} (at best {soonest}, at worst {latest})."
     )
+    new_wheels = crown.get("change_with_new_wheels_pct")
+    wheels = "" if new_wheels is None else f" (with new wheels alone, the deepest wear {_moves(new_wheels)})"
     yield (
-        "What would overturn it: other wheel shapes than those simulated, grinding errors over "
+        f"What would overturn it: other wheel shapes than those simulated{wheels}, grinding errors over "
         f"{simulation.scatter.grinding_error_mm:g} mm, or a rail whose life is ended by fatigue or by side wear, which "
         f"this study leaves out. {simulation.wear.note}"
     )
