@@ -1,9 +1,9 @@
-# Five synthetic records with different hidden parameters. They share their samples with paper.yaml's study.
+# Ten synthetic records, each with its own hidden parameters and with every condition misdeclared.
+# The fit is the default study's, and all share its runs. The surrogates, which it does not use, are kept small.
 studies:
   hidden_1: &study
     kind: suspension
-    samples: 1000
-    batch_size: 100
+    samples: 16
     simulation:
       vehicle: c80
       rail: CHN60
@@ -13,11 +13,18 @@ studies:
       track:
         support: ballasted
         irregularity: {spectrum: fra_5, seed: 1, min_wavelength_m: 1.524, max_wavelength_m: 60}
-        sections: [{kind: straight, length_m: 1450}]
-    surrogate: {models: [gaussian_process, rbf], centres: [400], folds: 3}
-    verify: {tolerance_pct: 3, max_rounds: 2}
-    objective: {synthetic: {seed: 1, duration_s: 1800}, fresh_tracks: 96}
-  hidden_2: {<<: *study, objective: {synthetic: {seed: 2, duration_s: 1800}, fresh_tracks: 96}}
-  hidden_3: {<<: *study, objective: {synthetic: {seed: 3, duration_s: 1800}, fresh_tracks: 96}}
-  hidden_4: {<<: *study, objective: {synthetic: {seed: 4, duration_s: 1800}, fresh_tracks: 96}}
-  hidden_5: {<<: *study, objective: {synthetic: {seed: 5, duration_s: 1800}, fresh_tracks: 96}}
+        sections: [{kind: straight, length_m: 725}]
+    surrogate: {models: [linear], folds: 2}
+    search: {method: pso, population: 12, generations: 5}
+    verify: {max_rounds: 1}
+    sensitivity: {base_samples_log2: 6}
+    objective: {synthetic: {seed: 1}}
+  hidden_2: {<<: *study, objective: {synthetic: {seed: 2}}}
+  hidden_3: {<<: *study, objective: {synthetic: {seed: 3}}}
+  hidden_4: {<<: *study, objective: {synthetic: {seed: 4}}}
+  hidden_5: {<<: *study, objective: {synthetic: {seed: 5}}}
+  hidden_6: {<<: *study, objective: {synthetic: {seed: 6}}}
+  hidden_7: {<<: *study, objective: {synthetic: {seed: 7}}}
+  hidden_8: {<<: *study, objective: {synthetic: {seed: 8}}}
+  hidden_9: {<<: *study, objective: {synthetic: {seed: 9}}}
+  hidden_10: {<<: *study, objective: {synthetic: {seed: 10}}}

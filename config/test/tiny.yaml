@@ -51,7 +51,7 @@ studies:
         support: ballasted
         irregularity: {spectrum: fra_5}
         sections: [{kind: straight, length_m: 450}]
-    objective: {synthetic: {duration_s: 35}, fresh_tracks: 16}
+    objective: {synthetic: {duration_s: 35}, uncertainty: {wheel_age: [0, 0]}, runs: 32}
     surrogate: {models: [linear, rbf], folds: 2, centres: [3]}
     search: {method: pso, population: 12, generations: 5}
     verify: {max_rounds: 1}

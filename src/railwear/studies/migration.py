@@ -11,6 +11,8 @@ def migrated(study: dict[str, Any], place: str, folder: Path) -> dict[str, Any]:
     """`place` names the study in errors, and its files lie in `folder`."""
     if study.get("kind") == "profile" and "grinding" in _section(study, "simulation"):
         return _grinding_of_format_1(deepcopy(study), place, folder)
+    if study.get("kind") == "suspension" and isinstance(_section(study, "objective").get("fresh_tracks"), int):
+        return _suspension_of_format_1(deepcopy(study))
     return study
 
 
@@ -42,3 +44,10 @@ def _grinding_of_format_1(study: dict[str, Any], place: str, folder: Path) -> di
     if objective.get("fresh_tracks") == 1:  # an interval needs two
         objective["fresh_tracks"] = 2
     return study | {"kind": "grinding"}
+
+
+def _suspension_of_format_1(study: dict[str, Any]) -> dict[str, Any]:
+    """Its fit was sized by `fresh_tracks`: up to 32 for an ordinary one, and 96 for one to rely on."""
+    if study["objective"].pop("fresh_tracks") > 32:
+        study["objective"].setdefault("runs", 1024)
+    return study

@@ -21,44 +21,82 @@ _MEASURES = {"spectral_distance_db": "Log-spectral distance [dB]"} | {
     )
     for direction in DIRECTIONS
 }
-_COLUMNS = {"before": "Before", "fitted": "Fitted", "lower_95": "95 % from", "upper_95": "to", "hidden": "Hidden"}
+_COLUMNS = {"before": "Declared", "fitted": "Fitted", "lower_95": "95 % from", "upper_95": "to", "hidden": "Hidden"}
 
 
 def blocks(study: SuspensionStudy, summary: dict[str, Any]) -> Iterator[Block]:
     found = summary["optimum"]["calibration"]
-    parameters, confirmation, record = found["parameters"], found["confirmation"], f"{found['record']} record"
-    before, after = (confirmation[name]["spectral_distance_db"] for name in ("before", "after"))
-    yield Text(
-        f"Calibrated against a {record} of {found['record_duration_s']:.0f} s. On tracks that the fit never saw, the "
-        f"spectra miss it by {before:.2f} dB before and {after:.2f} dB after. The vehicle is in optimum/vehicle.yaml.",
-        stressed=True,
-    )
+    parameters, conditions, confirmation = found["parameters"], found["conditions"], found["confirmation"]
+    record = f"{found['record']} record"
+    yield Text(_verdict(found), stressed=True)
     if study.hidden is not None:
         yield Text(SYNTHETIC)
     yield from map(Text, found["warnings"])
-    columns = {key: label for key, label in _COLUMNS.items() if key != "hidden" or study.hidden is not None}
-    yield Table(
-        f"Parameters fitted to the {record}.",
-        ("Parameter", *columns.values(), "Determined"),
-        [
-            (name, *(row[key] for key in columns), "yes" if row["determined"] else "no")
-            for name, row in parameters.items()
-        ],
+    if found["accepted"]:
+        yield Text(
+            "The intervals allow for the conditions in the second table. A wrong speed, sensor position or vehicle "
+            "file would overturn them, and so could rails, wheels or a track spectrum of another shape."
+            if conditions
+            else "The intervals hold only if every condition of the record is exactly as declared."
+        )
+    yield _estimates(
+        f"Parameters fitted to the {record}." if found["accepted"] else "The rejected values, to help find the fault.",
+        "Parameter",
+        parameters,
     )
-    yield _intervals(parameters, record)
+    if conditions:
+        caption = "Conditions fitted with them. A roughness multiplies the declared one; a wheel_age of 1 is worn out."
+        yield _estimates(caption, "Condition", conditions)
+    yield _intervals(parameters, f"{'Fit' if found['accepted'] else 'Rejected fit'} to the {record}")
     yield _spectra(study, found)
     yield Table(
-        f"The {record}, and the vehicle simulated on fresh tracks.",
+        f"The {record}, and both vehicles simulated again under the fitted conditions.",
         ("Measure", "Record", "Before", "After"),
         [(label, *(values[key] for values in confirmation.values())) for key, label in _MEASURES.items()],
     )
     yield Heading("Screening")
+    yield Text(
+        "From here on, the page follows the paper's surrogates, which take the declared conditions as exact. "
+        "Their optimum is not the calibration."
+    )
     yield _screening(study, summary["screening"])
     if any("rbf" in entry["models"] for entry in summary["surrogates"].values()):
         yield _centres(study, summary["surrogates"])
 
 
-def _intervals(parameters: dict[str, dict[str, Any]], record: str) -> Picture:
+def _verdict(found: dict[str, Any]) -> str:
+    record = f"a {found['record']} record of {found['record_duration_s']:.0f} s"
+    if not found["accepted"]:
+        return f"Not calibrated: the fit to {record} is poor, so no vehicle file was written. Keep the original."
+    changes = [
+        "{} by {:+.0f} % ({:+.0f} to {:+.0f})".format(
+            name, *(100 * (row[key] / row["before"] - 1) for key in ("fitted", "lower_95", "upper_95"))
+        )
+        for name, row in found["parameters"].items()
+        if row["determined"]
+    ]
+    before, after = (found["confirmation"][name]["spectral_distance_db"] for name in ("before", "after"))
+    decision = (
+        f"Calibrated against {record}. With 95 % intervals, it changes {', '.join(changes)}."
+        if changes
+        else f"No parameter is determined by {record}, so keep the original vehicle."
+    )
+    return (
+        f"{decision} Simulated again, the spectra miss the record by {before:.2f} dB before and {after:.2f} dB after. "
+        "The fitted vehicle is in optimum/vehicle.yaml."
+    )
+
+
+def _estimates(caption: str, subject: str, rows: dict[str, dict[str, Any]]) -> Table:
+    columns = {key: label for key, label in _COLUMNS.items() if key in next(iter(rows.values()))}
+    return Table(
+        caption,
+        (subject, *columns.values(), "Determined"),
+        [(name, *(row[key] for key in columns), "yes" if row["determined"] else "no") for name, row in rows.items()],
+    )
+
+
+def _intervals(parameters: dict[str, dict[str, Any]], title: str) -> Picture:
     figure, axes = grid(1, 1, 1.2 + 0.3 * len(parameters))
     axis, rows = axes[0, 0], np.arange(len(parameters))
     first = next(iter(parameters.values()))
@@ -70,7 +108,7 @@ def _intervals(parameters: dict[str, dict[str, Any]], record: str) -> Picture:
         axis.plot(share["hidden"], rows, "kx", label="hidden truth")
     axis.set_yticks(rows, [name.removesuffix("_n_m").replace("_", " ") for name in parameters])
     axis.invert_yaxis()
-    axis.set(xlabel="% of the value before", title=f"Fit to the {record}")
+    axis.set(xlabel="% of the value before", title=title)
     figure.legend(loc="outside right center")
     return Picture("parameters", figure, "An interval that fills its range means that the record says nothing.")
 

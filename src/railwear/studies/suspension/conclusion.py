@@ -41,7 +41,7 @@ def calibrate(study: SuspensionStudy, exports: Path) -> dict[str, Any]:
     parameters, conditions = _estimates(study, posterior)
     faults = _faults(parameters, conditions, posterior)
     if faults:
-        for row in (parameters | conditions).values():
+        for row in (*parameters.values(), *conditions.values()):
             row["determined"] = False
     warnings = faults or _warnings(parameters, confirmation)
 
@@ -86,7 +86,10 @@ def _mean_ride(study: SuspensionStudy, point: np.ndarray, conditions: RunningCon
 def _estimates(study: SuspensionStudy, posterior: Posterior) -> tuple[Rows, Rows]:
     """Of the parameters, and of the uncertain conditions."""
     wagon, conditions, point, (lower, upper) = study.wagon, study.conditions, posterior.point, posterior.interval
-    low, high = np.r_[wagon.low, conditions.on_axes(conditions.low)], np.r_[wagon.high, conditions.on_axes(conditions.high)]
+    low, high = (
+        np.r_[wagon.low, conditions.on_axes(conditions.low)],
+        np.r_[wagon.high, conditions.on_axes(conditions.high)],
+    )
     # An interval that an end of the range cuts short would have reached as far on that side as on the other.
     cut_short = (lower < _NEAR_END) | (upper > 1 - _NEAR_END)
     width = np.where(cut_short, 2 * np.maximum(upper - point, point - lower), upper - lower)

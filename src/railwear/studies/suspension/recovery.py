@@ -1,4 +1,4 @@
-"""How well finished studies of synthetic records found their hidden parameters."""
+"""How well finished studies of synthetic records found their hidden parameters and conditions."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,12 +8,9 @@ import pandas as pd
 from railwear.errors import InputError
 from railwear.pipeline.stages import read_json
 
-INFLUENTIAL = 0.1
-"""A parameter whose Sobol total index is above this, for any output, should be recovered."""
-
 
 def recovery_table(summaries: Sequence[Path]) -> pd.DataFrame:
-    """A row for each parameter of each study's summary.json."""
+    """A row for each parameter and each uncertain condition of each study's summary.json."""
     rows = []
     for path in summaries:
         try:
@@ -26,25 +23,34 @@ def recovery_table(summaries: Sequence[Path]) -> pd.DataFrame:
         rows += [
             {
                 "study": summary["study"],
-                "parameter": name,
-                "total_index": max(indices[name]["ST"] for indices in summary["sobol"].values()),
-                "error_pct": 100 * (row["fitted"] / row["hidden"] - 1),
-                "half_interval_pct": 50 * (row["upper_95"] - row["lower_95"]) / row["hidden"],
+                "accepted": calibration.get("accepted", True),
+                "group": group,
+                "name": name,
+                "error_pct": 100 * abs(row["fitted"] - row["hidden"]) / (row["before"] or 1),
+                "half_interval_pct": 50 * (row["upper_95"] - row["lower_95"]) / (row["before"] or 1),
                 "determined": row["determined"],
                 "covered": row["lower_95"] <= row["hidden"] <= row["upper_95"],
             }
-            for name, row in calibration["parameters"].items()
+            for group in ("parameters", "conditions")
+            for name, row in calibration.get(group, {}).items()
         ]
     return pd.DataFrame(rows)
 
 
 def describe_recovery(table: pd.DataFrame) -> str:
-    errors = table["error_pct"][table["total_index"] > INFLUENTIAL].abs()
-    determined = table["covered"][table["determined"]]
-    return (
-        f"{table.round(2).to_string(index=False)}\n\n"
-        f"Total index above {INFLUENTIAL:g}: {sum(errors <= 10)} of {len(errors)} within 10 %, "
-        f"largest error {errors.max():.1f} %.\n"
-        f"The 95 % intervals cover {table['covered'].sum()} of {len(table)} hidden values, "
-        f"and {determined.sum()} of the {len(determined)} called determined."
+    """Percentages are of the declared value, or of a wheel's life."""
+    by_name = table.groupby(["group", "name"], sort=False).agg(
+        largest_error_pct=("error_pct", "max"),
+        median_half_interval_pct=("half_interval_pct", "median"),
+        determined=("determined", "sum"),
+        covered=("covered", "sum"),
     )
+    accepted = table.groupby("study")["accepted"].first()
+    lines = [by_name.round(1).to_string(), "", f"{accepted.sum()} of {len(accepted)} fits were accepted."]
+    for group, rows in table.groupby("group", sort=False):
+        determined = rows["covered"][rows["determined"]]
+        lines.append(
+            f"The 95 % intervals cover {rows['covered'].sum()} of {len(rows)} hidden {group}, "
+            f"and {determined.sum()} of the {len(determined)} called determined."
+        )
+    return "\n".join(lines)

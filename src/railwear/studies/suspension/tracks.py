@@ -109,7 +109,9 @@ def tracks_of(run: Run) -> RandomTracks | MeasuredTracks:
     """By the irregularity that the run's track states."""
     irregularity = run.track.irregularity
     assert irregularity is not None
-    return RandomTracks(run, irregularity) if isinstance(irregularity, Irregularity) else MeasuredTracks(run, irregularity)
+    return (
+        RandomTracks(run, irregularity) if isinstance(irregularity, Irregularity) else MeasuredTracks(run, irregularity)
+    )
 
 
 def _lengthened(run: Run, length_m: float) -> Run:
