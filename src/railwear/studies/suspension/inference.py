@@ -74,7 +74,8 @@ def _quadratic_through(points: np.ndarray, values: np.ndarray) -> Prediction:
 
 def _log_likelihood(misses: Sequence[Prediction], points: np.ndarray) -> np.ndarray:
     found = [direction(points) for direction in misses]
-    return -sum((_FREEDOM + miss.shape[1]) / 2 * np.log1p(np.sum(miss**2, axis=1) / _FREEDOM) for miss in found)
+    terms = [(_FREEDOM + miss.shape[1]) * np.log1p(np.sum(miss**2, axis=1) / _FREEDOM) for miss in found]
+    return -np.sum(terms, axis=0) / 2
 
 
 def _metropolis(misses: Sequence[Prediction], points: np.ndarray, random: np.random.Generator) -> np.ndarray:
