@@ -41,7 +41,7 @@ def calibrate(study: SuspensionStudy, exports: Path) -> dict[str, Any]:
     parameters, conditions = _estimates(study, posterior)
     faults = _faults(parameters, conditions, posterior)
     if faults:
-        for row in (parameters | conditions).values():
+        for row in (*parameters.values(), *conditions.values()):
             row["determined"] = False
     warnings = faults or _warnings(parameters, confirmation)
 
