@@ -13,14 +13,14 @@ from railwear.contact.solver import solve_wheels
 from railwear.dynamics.setup import Rig, start_run
 from railwear.files.settings import read_yaml
 from railwear.kernels.compiled import entry_point
+from railwear.pipeline.cache import Cache
 from railwear.simulation.case import Case, prepare_run
-from railwear.simulation.evolution import Evolution, StepSettings, Traffic
+from railwear.simulation.evolution import Flow, Scenario, StepSettings
+from railwear.simulation.service import RailsInService, Service
 from railwear.simulation.zones import one_zone
 from railwear.studies.alignment.geometry import Geometry
-from railwear.studies.alignment.settings import AlignmentSimulation
-from railwear.studies.alignment.simulation import WearSimulator, curve_stretch
-from railwear.studies.grinding.settings import GrindingSimulation
-from railwear.studies.grinding.simulation import LifeSimulator
+from railwear.studies.alignment.settings import CurveSimulation
+from railwear.studies.alignment.simulation import CurveSimulator, Stretch
 from railwear.wear.archard import make_law, wear_strips
 from railwear.wear.passage import simulate_passage
 
@@ -59,14 +59,13 @@ def passages(options: Options) -> Iterator[Row]:
 
 
 def _worn_rails(content: dict[str, Any]) -> tuple:
-    """Worn by up to 3 mm in a right-hand curve."""
+    """Worn by 30 Mt in a right-hand curve."""
     curve = {"kind": "curve", "length_m": 60, "radius_m": 300, "cant_mm": 120}
     settings = Case(**content | {"track": content["track"] | {"sections": [curve]}})
     run = prepare_run(settings)
-    evolution = Evolution([Traffic(run)], one_zone(run.track), settings.wear, StepSettings(depth_mm=0.2))
-    for _ in range(18):
-        evolution.step(np.inf)
-    return evolution.rails[0]
+    worn = RailsInService(Service(Scenario([Flow(run)], one_zone(run.track), settings.wear, StepSettings()), 30e6))
+    worn.run()
+    return worn.rails.profile(0, 0), worn.rails.profile(0, 1)
 
 
 @entry_point
@@ -99,18 +98,20 @@ def wheels(options: Options) -> Iterator[Row]:
 
 
 def evolution(options: Options) -> Iterator[Row]:
-    """A random curve in each third of the range of curvature, and a random grinding design."""
-    settings, random = AlignmentSimulation(), np.random.default_rng(options.seed)
-    simulator, times = WearSimulator(settings), []
+    """A random curve in each third of the range of curvature, under one kind of vehicle and under four."""
+    random, stretches = np.random.default_rng(options.seed), []
     for third in range(3):
         radius = 1 / (1 / 2000 + (third + random.random()) / 3 * (1 / 300 - 1 / 2000))
-        cant = min(11.8 * settings.speed_km_h**2 / radius, 120)
+        cant = min(11.8 * 60**2 / radius, 120)
         curve = Geometry(*np.array([radius, random.uniform(50, 500), 20 + cant / 2, cant, 0, 0]))
-        stretch = curve_stretch(curve, settings.track.vertical_radius_m)
-        times.append(cpu_time(lambda stretch=stretch: simulator.simulate(**stretch))[0])
-    yield Row("One curve's ten years of wear, mean of three", "Python", float(np.mean(times)), "CPU s")
-    content = read_yaml(ROOT / "config" / "grinding.yaml")["studies"]["grinding"]["simulation"]
-    content["track"]["irregularity"]["seed"] = options.seed
-    lives = LifeSimulator(GrindingSimulation(**content))
-    yield Row("grinding.yaml: wearing its wheels and rails", "Python", cpu_time(lambda: lives.rails)[0], "CPU s")
-    yield Row("  one design's whole life", "Python", cpu_time(lambda: lives.simulate(random.random(7)))[0], "CPU s")
+        stretches.append(Stretch.of_design(curve, 3000))
+
+    def seconds(vehicles: list[str], whole_life: bool) -> float:
+        keys = {"traffic": [{"vehicle": name} for name in vehicles], "timetable": {"mt_per_year": 5.6}}
+        simulator = CurveSimulator(CurveSimulation.model_validate(keys), Cache(options.scratch))
+        return float(np.mean([cpu_time(simulator.request(stretch, whole_life).run)[0] for stretch in stretches]))
+
+    yield Row("One curve's ten years of wear, mean of three", "Python", seconds(["metro_a"], False), "CPU s")
+    yield Row("One curve's whole life, mean of three", "Python", one := seconds(["metro_a"], True), "CPU s")
+    four = seconds(["metro_a", "regional_emu", "loco_bobo", "y25_laden"], True)
+    yield Row("  four kinds of vehicle over one", "ratio", four / one, "times")

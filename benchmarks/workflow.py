@@ -36,7 +36,7 @@ def studies(options: Options) -> Iterator[Row]:
     yield Row("Their summaries, figures and report alone", "workflow", report.wall_s, "s")
     yield Row("The workflow with nothing to do", "workflow", command(_RUN, project).wall_s, "s")
 
-    for count in (30, 10_000):
+    for count in (3, 30):
         write_table(project / "curves.csv", curve_table(count, np.random.default_rng(options.seed)))
         predicted = command([RAILWEAR, "predict", "curves.csv"], project)
         yield Row(f"railwear predict, {count} curves", "command", predicted.cpu_s, "CPU s")
