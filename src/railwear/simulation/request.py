@@ -24,7 +24,7 @@ _LABELS: dict[type, set[str]] = {
     Profile: {"name", "note", "head"},
     Vehicle: {"name", "note", "wheel"},
     Track: {"route"},
-    WearSettings: {"calibration"},
+    WearSettings: {"calibration", "scale"},
 }
 """Fields that say where something came from, and cannot change a result."""
 _DIGITS = 10  # so that the last bits, which differ between processors, do not make another request
@@ -75,4 +75,6 @@ def _physical_fields(value: Any) -> dict[str, Any]:
     found = dict(value) if isinstance(value, BaseModel) else {f.name: getattr(value, f.name) for f in fields(value)}
     if isinstance(value, Track) and (measured := value.measured_errors()):
         found["irregularity"] = measured
+    if isinstance(value, WearSettings):
+        found["top_scale"], found["face_scale"] = value.scales
     return {name: item for name, item in found.items() if name not in _LABELS.get(type(value), ())}

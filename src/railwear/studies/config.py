@@ -10,6 +10,7 @@ from pydantic import Field
 from railwear.errors import InputError
 from railwear.files.settings import Settings, read_yaml, validate
 from railwear.pipeline.study import Study
+from railwear.studies.calibration import read_calibration, with_calibration
 from railwear.studies.kinds import KINDS, settings_model, study_class
 from railwear.studies.migration import migrated
 
@@ -26,12 +27,13 @@ class _Outline(Settings):
 def read_config(files: Sequence[Path], overrides: dict[str, Any] | None = None) -> dict[str, Any]:
     """The files, each laid over the ones before, checked and with every default filled in.
 
-    Relative paths count from the first file's folder.
+    Relative paths count from the first file's folder. The last file that has a calibration beside it gives that.
     """
     merged: Any = {}
     for layer in [*map(read_yaml, files), overrides or {}]:
         merged = _overlay(merged, layer)
     source = ", ".join(map(str, files))
+    calibration = next(filter(None, map(read_calibration, reversed(files))), None)
     resolved: dict[str, Any] = {}
     for name, written in validate(_Outline, merged, source).studies.items():
         study, place = migrated(written), f"{source}: studies.{name}"
@@ -42,7 +44,7 @@ def read_config(files: Sequence[Path], overrides: dict[str, Any] | None = None) 
         if not isinstance(study.get("kind"), str) or study["kind"] not in KINDS:
             raise InputError(f"{place}.kind: found {study.get('kind')!r}; choose from {', '.join(KINDS)}")
         settings = validate(settings_model(study["kind"]), study, place, folder=files[0].parent)
-        resolved[name] = settings.model_dump(mode="json")
+        resolved[name] = with_calibration(settings, calibration).model_dump(mode="json")
     return {"studies": resolved}
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 from pydantic import Field, PositiveFloat, model_validator
 
 from railwear.files.settings import Settings
+from railwear.wear.calibration import Calibration
 from railwear.wear.steels import REFERENCE_HARDNESS_GPA, Steel
 
 UNCALIBRATED = "Wear depths are uncalibrated: use them to compare designs, not as absolute values."
@@ -31,16 +32,6 @@ if TYPE_CHECKING:
     LawName = str
 else:
     LawName = Literal[tuple(LAWS)]
-
-
-class Calibration(Settings):
-    """What `railwear calibrate` found. It counts only while the wear's `scale` is the one that was fitted."""
-
-    scale: PositiveFloat
-    interval: tuple[PositiveFloat, PositiveFloat] = Field(description="Of the scale, at 95 %.")
-    curves: int = Field(ge=1)
-    left_out_error_pct: float = Field(ge=0, description="The mean, on curves left out of the fit.")
-    source: str = Field(description="The name of the table of measurements.")
 
 
 class WearChart(Settings):
@@ -83,9 +74,13 @@ class WearSettings(Settings):
 
     @property
     def scales(self) -> tuple[float, float]:
-        """On top of the rail and on its gauge face."""
-        law = LAWS[self.law]
-        return self.top_scale or self.scale or law.top_scale, self.face_scale or self.scale or law.face_scale
+        """On top of the rail and on its gauge face: as typed, or else as calibrated, or else the law's own."""
+        unset = self.calibration if self.calibration and not self.calibration.void_since else LAWS[self.law]
+        return self.top_scale or self.scale or unset.top_scale, self.face_scale or self.scale or unset.face_scale
+
+    @property
+    def has_typed_scale(self) -> bool:
+        return bool(self.top_scale or self.face_scale or self.scale)
 
     def under(self, law: str) -> Self:
         """With another law, whose scales stand to its own defaults as these do to this one's."""
@@ -106,10 +101,13 @@ class WearSettings(Settings):
     def note(self) -> str:
         """How far the depths can be trusted."""
         fit = self.calibration
-        if fit is None or fit.scale != self.scale:
+        if fit is None:
             return UNCALIBRATED
-        return (
-            f"Wear depths are calibrated on {fit.curves} curves of {fit.source}: the scale is {fit.scale:.3g} "
-            f"({fit.interval[0]:.3g} to {fit.interval[1]:.3g}), and curves left out of the fit were missed by "
-            f"{fit.left_out_error_pct:.0f} % on average."
-        )
+        if fit.void_since:
+            return (
+                f"{UNCALIBRATED} The calibration on {fit.fitted_on} is void, since it was fitted with "
+                f"{fit.void_since}; run railwear calibrate again."
+            )
+        if self.has_typed_scale:
+            return f"{UNCALIBRATED} A scale typed under `wear` overrules the calibration on {fit.fitted_on}."
+        return f"Wear depths are calibrated on {fit.fitted_on}: {fit.findings}"

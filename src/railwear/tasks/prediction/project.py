@@ -9,6 +9,7 @@ from railwear.files.settings import validate
 from railwear.pipeline.provenance import provenance
 from railwear.pipeline.settings import StudySettings
 from railwear.studies.alignment.settings import AlignmentSettings, CurveSimulation
+from railwear.studies.calibration import read_calibration, with_calibration
 from railwear.studies.config import PROJECT_CONFIG, read_config
 from railwear.studies.kinds import settings_model
 
@@ -56,7 +57,8 @@ def choose_study(config: str | Path | None, name: str | None, vehicle: str | Non
     if vehicle:
         study = study | {"simulation": _with_vehicle(study.get("simulation", {}), vehicle)}
     model = settings_model(study["kind"]) if path else AlignmentSettings
-    return ChosenStudy(name, validate(model, study, f"{path or 'the defaults'}: studies.{name}"), path)
+    settings = validate(model, study, f"{path or 'the defaults'}: studies.{name}")
+    return ChosenStudy(name, settings if path else with_calibration(settings, read_calibration(PROJECT_CONFIG)), path)
 
 
 def _is_of_curves(study: dict[str, Any]) -> bool:
