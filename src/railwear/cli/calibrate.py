@@ -5,45 +5,58 @@ from typing import Annotated
 
 import typer
 
+from railwear.cli.options import ColumnOption
+from railwear.cli.progress import progress
+from railwear.cli.tables import table_lines
 from railwear.files.text import printable
 
-_POOR_FIT_PCT = 30
+_MOST_ROWS_SHOWN = 40
+_SCALES = {"value": "value", "low": "95 % interval from", "high": "to", "default": "default"}
+_READINGS = ("curve", "tonnage_mt", "quantity", "measured_mm", "fitted_mm", "left_out_mm")
 
 
 def calibrate(
-    measured: Annotated[Path, typer.Argument(help="A table of curves with their tonnage and measured wear.")],
-    out: Annotated[Path, typer.Option(help="The folder for the config and the table.")] = Path("results/calibrate"),
+    measured: Annotated[Path, typer.Argument(help="A table of measured wear, or the one that measure writes.")],
+    route: Annotated[Path | None, typer.Option(help="Gives the curves' geometry and age, by their names.")] = None,
+    name: Annotated[list[str] | None, typer.Option(help="A track of the route; all by default. Repeatable.")] = None,
+    tonnage_mt: Annotated[float | None, typer.Option(help="Carried since new, for rows that state none.")] = None,
     at_middle: Annotated[bool, typer.Option(help="Measured in mid-curve, not at the worst section.")] = False,
+    column: ColumnOption = None,
+    out: Annotated[Path, typer.Option(help="The folder for the tables and a config.")] = Path("results/calibrate"),
+    keep: Annotated[bool, typer.Option(help="Put a good fit in force for the config.")] = True,
     vehicle: Annotated[str | None, typer.Option(help="A catalogue name or file, in place of the study's.")] = None,
-    study: Annotated[str, typer.Option(help="The alignment study that gives the traffic and track.")] = "alignment",
+    study: Annotated[str | None, typer.Option(help="Which study, if the config has several of curves.")] = None,
     config: Annotated[Path | None, typer.Option(help="In place of config/config.yaml.")] = None,
-    results: Annotated[Path, typer.Option(help="Where the trained study and the cache are.")] = Path("results"),
+    results: Annotated[Path, typer.Option(help="Where the cache is.")] = Path("results"),
     cores: Annotated[int | None, typer.Option(min=1, help="Simulations side by side; all cores by default.")] = None,
 ) -> None:
-    """Fit the wear coefficient to wear measured on your curves.
+    """Fit the wear on top and on the gauge face to your own curves. The exit status is 1 if the fit is poor.
 
-    Example: railwear calibrate config/measured_template.csv
+    Example: railwear calibrate config/measured_template.csv --no-keep
     """
-    from railwear.files.atomic import write_json
-    from railwear.files.tables import write_table
-    from railwear.studies.config import PROJECT_CONFIG
     from railwear.tasks.calibration.calibrate import calibrate as fit
-    from railwear.tasks.calibration.config import write_config
 
-    typer.echo("Simulating each curve once; each takes seconds and is kept.", err=True)
-    found = fit(
-        measured, at_middle=at_middle, vehicle=vehicle, study=study, config=config, results=results, cores=cores
-    )
-    result = found.calibration
-    write_json(result.model_dump(mode="json") | {"notes": found.notes}, out / "calibration.json")
-    write_table(out / "fit.csv", found.columns)
-    write_config(found.config, out / "config.yaml")
-    lines = [
-        f"wear.scale: {result.scale:.3g}, with a 95 % interval of {result.interval[0]:.3g} to {result.interval[1]:.3g}",
-        f"Each of the {result.curves} curves, left out of the fit, is missed by {result.left_out_error_pct:.0f} % "
-        "on average.",
-    ]
-    if result.left_out_error_pct > _POOR_FIT_PCT:
-        lines.append("One coefficient explains these curves poorly: see fit.csv, and check traffic and lubrication.")
-    lines += [*found.notes, f"{out / 'config.yaml'} holds the scale for these studies: {', '.join(found.studies)}"]
-    typer.echo("\n".join(map(printable, lines)))
+    with progress("Simulating the measured curves") as show:
+        found = fit(
+            measured,
+            route=route,
+            tracks=name or (),
+            tonnage_mt=tonnage_mt,
+            at_middle=at_middle,
+            columns=column or (),
+            config=config,
+            study=study,
+            vehicle=vehicle,
+            out=out,
+            keep=keep,
+            results=results,
+            cores=cores,
+            progress=show,
+        )
+    scales = {"scale": found.scales.index} | {heading: found.scales[key] for key, heading in _SCALES.items()}
+    readings = {key.replace("_", " "): found.fit[key][:_MOST_ROWS_SHOWN] for key in _READINGS}
+    verdict, *notes = found.notes
+    lines = [verdict, "", *table_lines(scales), "", *table_lines(readings), "", *notes]
+    typer.echo("\n".join(map(printable, [*lines, f"All {len(found.fit)} readings are in {out / 'fit.csv'}"])))
+    if not found.calibrated:
+        raise typer.Exit(1)

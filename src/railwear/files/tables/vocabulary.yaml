@@ -220,6 +220,12 @@ kinds:
         headings: [grade, "{,rail} steel {,grade}", stahlsorte, "{,钢轨}{材质,钢种,牌号}"]
       lubrication:
         headings: [lubricated, lubricator, schmierung, 润滑, 涂油]
+      tonnage:
+        measures: tonnage
+        unit: mt
+        headings: ["{cumulative,accumulated,total} {,gross} {tonnage,traffic}", "累计通过总{重,质量}", gesamtlast]
+        headings_in: {mgt: ["{cumulative,accumulated,total} mgt"]}
+        range: [0, 10000]
       year_laid:
         headings: ["{,year} {laid,installed}", einbaujahr, 铺设年份]
       outer_profile:
@@ -270,7 +276,9 @@ kinds:
   measured_wear:
     title: a table of measured wear
     template: config/measured_template.csv
-    needs: [[radius], [cant], [tonnage], [outer_side, outer_vertical, outer_wear, inner_side, inner_vertical, inner_wear]]
+    needs:
+      - [radius, name]
+      - [outer_side, outer_vertical, outer_wear, inner_side, inner_vertical, inner_wear, side, vertical]
     note_rows: true
     not_hints: *not_geometry
     columns:
@@ -285,7 +293,9 @@ kinds:
       gradient: *gradient
       entry_gradient: *entry_gradient
       exit_gradient: *exit_gradient
-      rail_grade: {headings: [grade]}
+      rail_grade: {headings: [grade, "{,rail} steel {,grade}", stahlsorte, "{,钢轨}{材质,钢种,牌号}"]}
+      lubrication: {headings: [lubricated, lubricator, schmierung, 润滑, 涂油]}
+      date: {headings: ["date {measured,of measurement}", "{measurement,survey,inspection} date", datum, "{,测量}日期"]}
       tonnage:
         measures: tonnage
         unit: mt
@@ -310,6 +320,26 @@ kinds:
       inner_wear:
         <<: *wear
         headings: ["{inner,low} {,rail} {wear,w}", "{内轨,内股,下股}总磨耗"]
+      outer_ground:
+        <<: &ground {measures: height, unit: mm, range: [0, 15]}
+        headings: ["{outer,high} {,rail} {,metal} {ground,ground off,grinding} {,depth}", "{外轨,外股,上股}打磨{量,深度}"]
+      inner_ground:
+        <<: *ground
+        headings: ["{inner,low} {,rail} {,metal} {ground,ground off,grinding} {,depth}", "{内轨,内股,下股}打磨{量,深度}"]
+      ground:
+        <<: *ground
+        headings: ["{,metal,total} {ground,ground off,grinding} {,depth}", schleifabtrag, "打磨{量,深度}"]
+        hints: [grind, groundoff, schleif, 打磨]
+        covered_by: [outer_ground, inner_ground, datum_fixed]
+      # With a row for each rail, as railwear measure writes it.
+      rail:
+        words:
+          outer: ["{outer,high} {,rail}", aussen, 外轨, 外股, 上股]
+          inner: ["{inner,low} {,rail}", innen, 内轨, 内股, 下股]
+      side: {measures: height, unit: mm, headings: ["{side,lateral,gauge face,gage face} wear", 侧磨, 侧面磨耗]}
+      vertical: {measures: height, unit: mm, headings: ["{vertical,head,top} wear", 垂磨, 垂直磨耗]}
+      wear: {measures: height, unit: mm, headings: [w, total wear, 总磨耗]}
+      datum_fixed: {}
 
   irregularity:
     title: an irregularity record

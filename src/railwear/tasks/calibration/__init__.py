@@ -1,1 +1,1 @@
-"""Fitting the wear coefficient to wear that was measured in track."""
+"""Fitting the two scales of the wear law to wear that was measured in track."""

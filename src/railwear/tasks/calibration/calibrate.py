@@ -1,87 +1,233 @@
-"""From a table of measured wear to the scale of the wear law, its errors, and a config that holds it."""
+"""From a table of measured wear to the two scales of the wear law, with their errors."""
 
+import itertools
 import os
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from railwear.errors import InputError
-from railwear.simulation.case import notes
+from railwear.pipeline.cache import Cache
+from railwear.pipeline.progress import Progress, no_progress
 from railwear.studies.alignment.scatter import record_scatter
-from railwear.studies.alignment.source import open_source, project_config_with
-from railwear.studies.config import read_config
-from railwear.tasks.calibration.config import set_scale
-from railwear.tasks.calibration.fit import LOG_SCALES, fit_scale
-from railwear.tasks.calibration.history import wear_after, wear_history
-from railwear.tasks.calibration.measured import QUANTITIES, read_measured
-from railwear.wear.settings import Calibration
+from railwear.studies.alignment.settings import CurveSimulation
+from railwear.studies.alignment.simulation import CurveSimulator
+from railwear.tasks.calibration.fit import FURTHEST, Fit, NoFitError, fit_scales, of_the_face
+from railwear.tasks.calibration.history import SiteHistories, ground_mm
+from railwear.tasks.calibration.measured import GAUGE_ERROR_MM, Measured, read_measured
+from railwear.tasks.calibration.outputs import NO_SCALES, CalibrationFiles
+from railwear.tasks.prediction.curves import chosen_curves, read_tracks
+from railwear.tasks.prediction.project import choose_study
+from railwear.track.routes import CantChoice
+from railwear.wear.calibration import Calibration
+
+_POOR_CURVES_PCT, _POOR_PART_PCT = 30, 50  # [E] errors of curves left out: in the mean, and of the face or top alone
+_USUAL_TRIALS = 3
 
 
 @dataclass(frozen=True)
 class Calibrated:
-    calibration: Calibration
-    columns: dict[str, Any]
-    """A row for each measurement, with what the fit gives for it and what the fit without its curve gives."""
-    config: dict[str, Any]
-    studies: list[str]
-    """Those in `config` that took the scale."""
+    """What `calibrate` returns; its docstring explains the fields."""
+
+    scales: pd.DataFrame
+    fit: pd.DataFrame
+    left_out_error_pct: float
+    calibrated: bool
     notes: list[str]
 
 
 def calibrate(
     measured: str | Path,
     *,
+    route: str | Path | None = None,
+    tracks: Sequence[str] = (),
+    tonnage_mt: float | None = None,
     at_middle: bool = False,
-    vehicle: str | None = None,
-    study: str = "alignment",
+    columns: Sequence[str] = (),
     config: str | Path | None = None,
+    study: str | None = None,
+    vehicle: str | None = None,
+    out: str | Path | None = None,
+    keep: bool = False,
     results: str | Path = "results",
     cores: int | None = None,
+    progress: Progress = no_progress,
 ) -> Calibrated:
-    """Fit the wear's scale under the traffic and track of an alignment `study`.
+    r"""Fit the wear law's scales on top of the rail and on its gauge face to measured wear.
 
-    That is the one in `config`, by default the project's; without either, the one that `predict_wear` would take.
-    The wear was measured at each curve's worst section, or `at_middle`.
+    Parameters
+    ----------
+    measured : str or Path
+        A table of curves with their tonnage and wear, or the one that `railwear measure` writes.
+    route : str or Path, optional
+        A route on which the curves are found by name. It gives their geometry, and its register their age.
+    tracks : sequence of str, optional
+        Only the route's tracks with these names.
+    tonnage_mt : float, optional
+        Carried from new to the table's latest date [Mt], for rows that state no tonnage.
+    at_middle : bool, default False
+        The wear was measured in mid-curve, and not at the worst section.
+    columns : sequence of str, optional
+        What the headings of `measured` hold, as entries such as "Curve R=radius_ft".
+    config : str or Path, optional
+        Holds the study that gives the traffic and the track. By default config/config.yaml, and without that a
+        metro's defaults.
+    study : str, optional
+        Its name, if the config has several studies of curves.
+    vehicle : str, optional
+        A catalogue name or a file, in place of the study's traffic.
+    out : str or Path, optional
+        A folder for calibration.json, fit.csv and config.yaml.
+    keep : bool, default False
+        Put a good fit in force for the config, as the command does.
+    results : str or Path, default "results"
+        The folder of the cache.
+    cores : int, optional
+        Simulations side by side; by default all cores.
+    progress : callable, optional
+        Is given the number of simulations that are done, and of those expected.
+
+    Returns
+    -------
+    Calibrated
+        * `scales`: a DataFrame with the rows `top_scale` and `face_scale` [-]. Its columns are `value`, the law's
+          `default`, and `low` and `high` at 95 %, which are NaN for a scale that the measurements cannot tell.
+        * `fit`: a DataFrame with the rows and columns of fit.csv [mm].
+        * `left_out_error_pct`: the mean error on curves left out of the fit [%].
+        * `calibrated`: False if the fit is too poor to use.
+        * `notes`: the verdict, and then what was assumed.
+
+    Notes
+    -----
+    The scales minimise
+
+    .. math:: \sum_\text{curves} \operatorname{mean}_\text{readings} \ln^2 \frac{s + e}{m + e}
+
+    where m [mm] is the metal lost since the tonnage began, s [mm] is the same by simulation, and e = 0.2 mm is an
+    estimate of a gauge's error. The intervals are the jackknife's [1]_ over the curves. The search always starts
+    from the law's defaults.
+
+    References
+    ----------
+    .. [1] R. G. Miller, "The jackknife - a review", Biometrika 61(1), 1-15, 1974. :doi:`10.1093/biomet/61.1.1`
     """
-    config = Path(config) if config else project_config_with(study)
-    source = open_source(study, Path(results), config, vehicle)
-    settings = source.study.settings
-    rows = read_measured(Path(measured), settings.simulation)
-    with ThreadPoolExecutor(cores or os.cpu_count()) as pool:
-        histories = list(pool.map(partial(wear_history, source.study, rows, at_middle), range(len(rows.curves))))
+    if tonnage_mt is not None and not 0 < tonnage_mt <= 10_000:
+        raise InputError(f"the tonnage must be above 0 and at most 10000 Mt, not {tonnage_mt:g}")
+    path, chosen = Path(measured), choose_study(config, study, vehicle)
+    settings = chosen.simulation.model_copy(update={"wear": chosen.simulation.wear.model_copy(update=NO_SCALES)})
+    cache = Cache(Path(results), cores or os.cpu_count() or 1)
+    simulator = CurveSimulator(settings, cache)
+    routes = read_tracks([route], tracks, CantChoice(), ()) if route else {}
+    table = read_measured(path, simulator, columns, chosen_curves(routes) if routes else (), tonnage_mt, at_middle)
+    reading = [path, *chosen.files, *(file for track in routes.values() for file in track.files)]
+    files = CalibrationFiles(chosen, Path(out) if out else None, keep, reading)
 
-    def predict(row: int, scales: np.ndarray) -> np.ndarray:
-        return wear_after(histories[rows.curve[row]], rows.tonnes[row] * scales / settings.simulation.wear.scale)
-
-    chance = float(record_scatter(rows.curves[:, 0], source.study.simulator.cycle).mean())
-    fit = fit_scale(predict, rows.wear_mm, rows.curve, chance)
-    if not LOG_SCALES[1] < np.log(fit.scale) < LOG_SCALES[-2]:
-        raise InputError(f"{measured}: no plausible coefficient fits; check the units of the wear and the tonnage")
-    both = np.array([predict(i, np.array([fit.scale, fit.left_out_scales[c]])) for i, c in enumerate(rows.curve)])
-    row, quantity = np.nonzero(np.isfinite(rows.wear_mm))
-    values, fitted, left_out = rows.wear_mm[row, quantity], both[row, 0, quantity], both[row, 1, quantity]
-    misses, sums = (np.bincount(rows.curve[row], weights) for weights in (np.abs(left_out - values), values))
-    calibration = Calibration(
-        scale=fit.scale,
-        interval=fit.interval,
-        curves=len(rows.curves),
-        left_out_error_pct=100 * float(np.mean(misses[sums > 0] / sums[sums > 0])),
-        source=Path(measured).name,
+    readings = table.readings.assign(
+        lost_mm=(table.readings["measured_mm"] - table.readings["first_mm"]).clip(lower=0),
+        ground_mm=ground_mm(table.readings, settings.grinding),
     )
-    columns = {
-        "curve": [rows.names[i] for i in row],
-        "radius_m": rows.curves[rows.curve[row], 0],
-        "tonnage_mt": rows.tonnes[row] / 1e6,
-        "quantity": [QUANTITIES[i].removesuffix("_mm") for i in quantity],
-        "measured_mm": values,
-        "fitted_mm": fitted.round(3),
-        "left_out_mm": left_out.round(3),
+    count, done = len(table.sites), itertools.count(1)
+
+    def count_one() -> None:
+        so_far = next(done)
+        progress(so_far, count * max(_USUAL_TRIALS, -(-so_far // count)))
+
+    try:
+        fit = fit_scales(
+            SiteHistories(table, simulator, cache, at_middle, count_one).trial, readings, settings.wear.scales
+        )
+    except NoFitError:
+        raise InputError(
+            f"{path}: no scales within {FURTHEST} times the defaults fit; check the units of the wear and the "
+            "tonnage, the traffic, the lubrication and the metal ground off"
+        ) from None
+    scatter = float(record_scatter(np.array([site.radius_m for site in table.sites]), simulator.cycle).mean())
+    calibration = _calibration(fit, readings, settings, scatter, f"{count} curves of {path.name}")
+    fault, compared = _fault(calibration, fit, readings), _compared(table, readings, fit)
+    verdict = _verdict(calibration, fault)
+    assumed = [f"The traffic and the track are from {chosen.origin}.", *table.notes, *simulator.stock.notes()]
+    verdict += files.write(calibration, not fault, compared, [*verdict, *assumed])
+    scales = _scales(calibration, settings.wear.scales)
+    return Calibrated(scales, compared, calibration.left_out_error_pct, not fault, [*verdict, *assumed])
+
+
+def _error_pct(fit: Fit, readings: pd.DataFrame, groups: pd.Series) -> pd.Series:
+    """By group: the summed misses of the fits that left each curve out, over the summed metal lost."""
+    misses, lost = (readings["lost_mm"] - fit.left_out_mm).abs(), readings["lost_mm"].clip(lower=GAUGE_ERROR_MM)
+    return 100 * misses.groupby(groups).sum() / lost.groupby(groups).sum()
+
+
+def _calibration(
+    fit: Fit, readings: pd.DataFrame, settings: CurveSimulation, scatter: float, fitted_on: str
+) -> Calibration:
+    """Where the ratio is not told, the scale that was fitted is the one under which more metal was lost."""
+    top, face = (tuple(interval) for interval in fit.intervals(scatter).tolist())
+    worn = readings["lost_mm"] - readings["ground_mm"]
+    on_face = worn[of_the_face(readings)].sum() > worn[~of_the_face(readings)].sum()
+    return Calibration(
+        top_scale=fit.scales[0],
+        face_scale=fit.scales[1],
+        top_interval=top if fit.tells_ratio or not on_face else None,
+        face_interval=face if fit.tells_ratio or on_face else None,
+        left_out_error_pct=_error_pct(fit, readings, readings["site"]).mean(),
+        fitted_on=fitted_on,
+        fitted_with=settings.fitted_with(settings.contact, settings.wear),
+    )
+
+
+def _fault(calibration: Calibration, fit: Fit, readings: pd.DataFrame) -> str:
+    """Why the fit is poor; empty if it is good. Deep side wear must not hide a bad fit of the top."""
+    if calibration.left_out_error_pct > _POOR_CURVES_PCT:
+        return f"that is over {_POOR_CURVES_PCT} %"
+    errors = _error_pct(fit, readings, of_the_face(readings).map({True: "side", False: "vertical"}))
+    if errors.max() > _POOR_PART_PCT:
+        return f"their {errors.idxmax()} wear is missed by {errors.max():.0f} %, which is over {_POOR_PART_PCT} %"
+    return ""
+
+
+def _verdict(calibration: Calibration, fault: str) -> list[str]:
+    missed = f"left out of the fit in turn, are missed by {calibration.left_out_error_pct:.0f} % on average"
+    if fault:
+        lines = [
+            f"NOT CALIBRATED: the {calibration.fitted_on}, {missed}; {fault}. The fit is not put in force.",
+            "Look for misses that follow the radius or the rail, and check traffic, steel, lubrication and grinding.",
+        ]
+    else:
+        lines = [f"Calibrated: the {calibration.fitted_on}, {missed}."]
+    for name, interval, part in (
+        ("top_scale", calibration.top_interval, "vertical"),
+        ("face_scale", calibration.face_interval, "side"),
+    ):
+        if not interval:
+            lines.append(
+                f"The measurements cannot tell {name}, so it keeps its default ratio to the other scale. "
+                f"It needs {part} wear by traffic, well above {GAUGE_ERROR_MM} mm, on two curves or more."
+            )
+    return lines
+
+
+def _scales(calibration: Calibration, defaults: tuple[float, float]) -> pd.DataFrame:
+    rows = {
+        "top_scale": (calibration.top_scale, *(calibration.top_interval or (np.nan,) * 2), defaults[0]),
+        "face_scale": (calibration.face_scale, *(calibration.face_interval or (np.nan,) * 2), defaults[1]),
     }
-    studies = (read_config([config])["studies"] if config else {}) | {study: settings.model_dump(mode="json")}
-    changed = set_scale(studies, study, calibration)
-    remarks = [source.origin, *rows.notes, *notes(*source.study.simulator.runs)]
-    return Calibrated(calibration, columns, {"studies": studies}, changed, remarks)
+    return pd.DataFrame.from_dict(rows, "index", columns=["value", "low", "high", "default"])
+
+
+def _compared(table: Measured, readings: pd.DataFrame, fit: Fit) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "curve": [table.sites[number].name for number in readings["site"]],
+            "radius_m": [table.sites[number].radius_m for number in readings["site"]],
+            "tonnage_mt": readings["tonnes"] / 1e6,
+            "quantity": readings["rail"] + "_" + readings["part"],
+            "measured_mm": readings["measured_mm"],
+            "fitted_mm": readings["first_mm"] + fit.fitted_mm,
+            "left_out_mm": readings["first_mm"] + fit.left_out_mm,
+            "first_visit_mm": readings["first_mm"],
+            "ground_mm": readings["ground_mm"],
+        }
+    ).round(3)

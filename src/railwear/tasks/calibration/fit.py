@@ -1,45 +1,152 @@
-"""One factor on the wear coefficients, from curves whose simulated wear is known against the tonnage.
+"""The two scales that fit the readings best, and how well each curve is foretold by the others.
 
-Wear depends on the coefficient and the tonnage only through their product, so one history serves every factor.
+The curves are simulated again until the best scales lie close to a pair that was simulated. Around that pair, a
+common factor is read off the histories, and the wear is linear in the ratio of the two scales.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.stats import t as student
 
-FLOOR_MM = 0.2
-"""[E] About a wear gauge's error. Differences count as ratios well above it, and absolutely below it."""
+from railwear.tasks.calibration.history import REACH, Trial
+from railwear.tasks.calibration.measured import GAUGE_ERROR_MM
 
-LOG_SCALES = np.log(10) * np.linspace(-5, 2, 7001)
-"""The scales that are tried, 0.23 % apart."""
+FURTHEST = 100
+"""No scale is tried that is more than so many times above or below its default."""
+
+_STEP = 0.01  # in the logarithm, between two factors that are tried
+_FACTORS = REACH * np.exp(-np.arange(0, np.log(1000), _STEP))[::-1]
+_RATIOS = np.exp(2 * _STEP * np.arange(-70, 71))
+_NEAR_FACTOR, _NEAR_RATIO = 1.2, 1.3
+_OTHER_RATIOS = (1.5, 4.5)  # how far from a trial's ratio another's must lie to give the slope
+_LEAST_RESPONSE = 0.15  # [E] of some reading's logarithm to that of the ratio, which the common factor cannot mimic
+_MOST_ROUNDS = 12
+
+
+class NoFitError(Exception):
+    """No plausible scales fit the readings."""
 
 
 @dataclass(frozen=True)
 class Fit:
-    scale: float
-    interval: tuple[float, float]
-    """At 95 %, from the jackknife over the curves and the error that they share."""
+    scales: np.ndarray
+    """On top and on the gauge face."""
     left_out_scales: np.ndarray
-    """By curve: fitted to all the others."""
+    """A row of the same for each curve, from a fit to all the others."""
+    tells_ratio: bool
+    fitted_mm: np.ndarray
+    """By reading: the metal lost since the first visit."""
+    left_out_mm: np.ndarray
+    """The same, from the fit without that reading's curve."""
+
+    def intervals(self, shared_error: float = 0.0) -> np.ndarray:
+        """By scale, at 95 %: the jackknife's, with a standard deviation of log wear that all the curves share."""
+        count = len(self.left_out_scales)
+        spread = student.ppf(0.975, count - 1) * np.sqrt((count - 1) * np.log(self.left_out_scales).var(axis=0))
+        half_widths = np.maximum(np.hypot(spread, 1.96 * shared_error), 2 * _STEP)
+        return self.scales[:, None] * np.exp(np.outer(half_widths, [-1, 1]))
 
 
-def fit_scale(
-    predict: Callable[[int, np.ndarray], np.ndarray], measured: np.ndarray, curve: np.ndarray, shared_error: float = 0.0
-) -> Fit:
-    """Least squares in log(wear + FLOOR_MM), with the same weight for each curve however often it was measured.
+class _Readings(NamedTuple):
+    site: np.ndarray
+    lost_mm: np.ndarray
+    ground_mm: np.ndarray
 
-    `measured` has rows of wear [mm], NaN where unknown, and `predict(row, scales)` gives such a row for each scale.
-    `shared_error` is the standard deviation of an error in log wear that all predictions have in common.
+
+def fit_scales(simulate: Callable[[float, float], Trial], readings: pd.DataFrame, defaults: tuple[float, float]) -> Fit:
+    """Least squares in log(lost metal + the gauge's error), with the same weight for each curve.
+
+    `readings` has the columns `site`, `rail`, `part`, `lost_mm`, and `ground_mm` for grinding's share of that.
+    `simulate` is given the scales on top and on the gauge face, starting from the `defaults`.
     """
-    count, scales = curve.max() + 1, np.exp(LOG_SCALES)
-    costs = np.zeros((count, scales.size))
-    for row, (values, number) in enumerate(zip(measured, curve, strict=True)):
-        costs[number] += np.nansum(np.log((predict(row, scales) + FLOOR_MM) / (values + FLOOR_MM)) ** 2, axis=1)
-    costs /= np.bincount(curve, np.isfinite(measured).sum(axis=1))[:, None]
-    total = costs.sum(axis=0)
-    best, left_out = LOG_SCALES[total.argmin()], LOG_SCALES[(total - costs).argmin(axis=1)]
-    half_width = np.hypot(student.ppf(0.975, count - 1) * np.sqrt((count - 1) * left_out.var()), 1.96 * shared_error)
-    low, high = np.exp(best + np.array([-1, 1]) * max(half_width, LOG_SCALES[1] - LOG_SCALES[0]))
-    return Fit(float(np.exp(best)), (float(low), float(high)), np.exp(left_out))
+    known = _Readings(*(readings[name].to_numpy() for name in _Readings._fields))
+    scales, trials = np.array(defaults), []
+    tells_ratio = bool(of_the_face(readings).any() and not of_the_face(readings).all())
+    for _ in range(_MOST_ROUNDS):
+        if np.abs(np.log(scales / defaults)).max() > np.log(FURTHEST):
+            break
+        trial, slopes = simulate(*_rounded(scales)), np.zeros(len(readings))
+        trials.append(trial)
+        costs = _costs(known, trial, slopes, _FACTORS, np.ones(1))
+        if (total := costs.sum(axis=0))[-1] <= total.min() * 1.001:  # also where the wear has not yet reached the gauge
+            scales = scales * REACH**2
+            continue
+        factors, ratios, common = _FACTORS, np.ones(1), float(_FACTORS[total.argmin()])
+        if tells_ratio:
+            other = _other_trial(trials)
+            if not other:
+                trials.append(other := simulate(*_rounded(scales * common * [2, 1])))
+            slopes = _slopes(trial, other, common)
+            if tells_ratio := _can_tell_ratio(known, trial, slopes, common):
+                factors, ratios = _FACTORS[np.abs(np.log(_FACTORS / common)) < np.log(2)], _RATIOS
+                costs = _costs(known, trial, slopes, factors, ratios)
+            elif not np.isclose(scales[0] / scales[1], defaults[0] / defaults[1]):
+                scales = np.array(defaults) * scales[1] * common / defaults[1]
+                continue
+        total = costs.sum(axis=0)
+        best = np.unravel_index([total.argmin(), *((total - own).argmin() for own in costs)], total.shape)
+        factor, ratio = factors[best[0]], ratios[best[1]]
+        found = scales * np.column_stack([factor * ratio, factor])
+        if abs(np.log(factor[0])) <= np.log(_NEAR_FACTOR) and abs(np.log(ratio[0])) <= np.log(_NEAR_RATIO):
+            lost = _lost(trial.wear_mm(factor), slopes[:, None], ratio, known.ground_mm[:, None])
+            return Fit(found[0], found[1:], tells_ratio, lost[:, 0], lost[np.arange(len(lost)), 1 + known.site])
+        scales = found[0]
+    raise NoFitError
+
+
+def of_the_face(readings: pd.DataFrame) -> pd.Series:
+    """Which readings follow the gauge face's scale more than the top's."""
+    return (readings["part"] == "side") | ((readings["part"] == "wear") & (readings["rail"] == "outer"))
+
+
+def _rounded(scales: np.ndarray) -> list[float]:
+    """So that another processor asks the cache for the same histories."""
+    return [float(f"{scale:.4g}") for scale in scales]
+
+
+def _lost(wear_mm: np.ndarray, slope: np.ndarray, ratio: np.ndarray, ground_mm: np.ndarray) -> np.ndarray:
+    """With the ratio of top to face at `ratio` times the trial's."""
+    return np.maximum(wear_mm + (wear_mm + GAUGE_ERROR_MM) * slope * (ratio - 1), 0) + ground_mm
+
+
+def _costs(known: _Readings, trial: Trial, slopes: np.ndarray, factors: np.ndarray, ratios: np.ndarray) -> np.ndarray:
+    """By curve, factor and ratio."""
+    costs = np.zeros((known.site.max() + 1, factors.size, ratios.size))
+    for site, lost, ground, wear, slope in zip(*known, trial.wear_mm(factors), slopes, strict=True):
+        costs[site] += (
+            np.log((_lost(wear[:, None], slope, ratios, ground) + GAUGE_ERROR_MM) / (lost + GAUGE_ERROR_MM)) ** 2
+        )
+    return costs / np.bincount(known.site)[:, None, None]
+
+
+def _ratio_over(other: Trial, trial: Trial) -> float:
+    return other.top_scale / other.face_scale / (trial.top_scale / trial.face_scale)
+
+
+def _other_trial(trials: list[Trial]) -> Trial | None:
+    """The latest one whose ratio differs enough from the last one's to give a slope."""
+    least, most = np.log(_OTHER_RATIOS)
+    return next((one for one in trials[::-1] if least <= abs(np.log(_ratio_over(one, trials[-1]))) <= most), None)
+
+
+def _slopes(trial: Trial, other: Trial, factor: float) -> np.ndarray:
+    """Of each reading against the ratio, as `_lost` takes them, at a scale on the face that both trials reach."""
+    face = min(factor * trial.face_scale, REACH * other.face_scale)
+    own, others = trial.wear_mm(face / trial.face_scale), other.wear_mm(face / other.face_scale)
+    return (others - own) / (own + GAUGE_ERROR_MM) / (_ratio_over(other, trial) - 1)
+
+
+def _can_tell_ratio(known: _Readings, trial: Trial, slopes: np.ndarray, factor: float) -> bool:
+    """Whichever curve is left out, the ratio must move some reading as the common factor cannot."""
+    less, wear = trial.wear_mm(factor / np.array([_NEAR_RATIO, 1])).T + GAUGE_ERROR_MM
+    by_factor = np.log((wear + known.ground_mm) / (less + known.ground_mm)) / np.log(_NEAR_RATIO)
+    by_ratio = slopes * wear / (wear + known.ground_mm)
+    for site in range(known.site.max() + 1):
+        common, own = by_factor[known.site != site], by_ratio[known.site != site]
+        if np.abs(own - common * (common @ own) / (common @ common + 1e-12)).max() < _LEAST_RESPONSE:
+            return False
+    return True
