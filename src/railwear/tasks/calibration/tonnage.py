@@ -91,4 +91,4 @@ def _years(table: UserTable) -> np.ndarray:
 
 
 def _as_years(dates: pd.Series) -> np.ndarray:
-    return np.array(dates.dt.year + (dates.dt.dayofyear - 1) / 365.25, float)
+    return np.array(dates.dt.year + (dates.dt.day_of_year - 1) / 365.25, float)
