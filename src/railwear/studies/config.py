@@ -13,6 +13,7 @@ from railwear.pipeline.study import Study
 from railwear.studies.calibration import read_calibration, with_calibration
 from railwear.studies.kinds import KINDS, settings_model, study_class
 from railwear.studies.migration import migrated
+from railwear.wear.calibration import Calibration
 
 PROJECT_CONFIG = Path("config/config.yaml")
 RESULTS = Path("results")
@@ -32,18 +33,23 @@ def read_config(files: Sequence[Path], overrides: dict[str, Any] | None = None) 
     merged: Any = {}
     for layer in [*map(read_yaml, files), overrides or {}]:
         merged = _overlay(merged, layer)
-    source = ", ".join(map(str, files))
     calibration = next(filter(None, map(read_calibration, reversed(files))), None)
+    return resolve_config(merged, ", ".join(map(str, files)), files[0].parent, calibration)
+
+
+def resolve_config(config: Any, source: str, folder: Path, calibration: Calibration | None = None) -> dict[str, Any]:
+    """A config's content, checked and filled in. `source` names it in errors, and its paths count from `folder`."""
     resolved: dict[str, Any] = {}
-    for name, written in validate(_Outline, merged, source).studies.items():
-        study, place = migrated(written), f"{source}: studies.{name}"
+    for name, written in validate(_Outline, config, source).studies.items():
+        place = f"{source}: studies.{name}"
+        study = migrated(written, place, folder)
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", name):
             raise InputError(f"{place}: name a study with a letter, then up to 63 letters, digits or underscores")
         if name.lower() in _RESERVED or name.lower() in map(str.lower, resolved):
             raise InputError(f"{place}: that name is taken by the workflow or by another study; choose another")
         if not isinstance(study.get("kind"), str) or study["kind"] not in KINDS:
             raise InputError(f"{place}.kind: found {study.get('kind')!r}; choose from {', '.join(KINDS)}")
-        settings = validate(settings_model(study["kind"]), study, place, folder=files[0].parent)
+        settings = validate(settings_model(study["kind"]), study, place, folder)
         resolved[name] = with_calibration(settings, calibration).model_dump(mode="json")
     return {"studies": resolved}
 
