@@ -19,6 +19,7 @@ from railwear.files.shipped import workflow_folder
 from railwear.pipeline.dataset import Dataset
 from railwear.pipeline.settings import StudySettings
 from railwear.pipeline.stages import read_json
+from railwear.studies.calibration import read_calibration
 from railwear.studies.config import PROJECT_CONFIG, RESULTS, resolve_config
 from railwear.studies.kinds import settings_model
 
@@ -88,14 +89,15 @@ def run_study(
 
 def _resolved(config: Any, name: str | None) -> tuple[str, dict[str, Any]]:
     """The study's name, and its settings with every path in full."""
-    source, folder = "the config", Path.cwd()
+    source, folder, calibration = "the config", Path.cwd(), None
     if isinstance(config, str | Path):
+        calibration = read_calibration(Path(config))
         source, folder, config = str(config), Path(config).absolute().parent, read_yaml(Path(config))
     elif isinstance(config, StudySettings):
         config = config.model_dump(mode="json")
     if isinstance(config, Mapping) and "kind" in config:
         config = {"studies": {name or str(config["kind"]): config}}
-    studies = resolve_config(config, source, folder)["studies"]
+    studies = resolve_config(config, source, folder, calibration)["studies"]
     name = name or (next(iter(studies)) if len(studies) == 1 else "")
     if name not in studies:
         raise InputError(f"{source}: give the name of one of its studies: {', '.join(studies)}")

@@ -48,7 +48,7 @@ class Trial:
 
 def ground_mm(readings: pd.DataFrame, regime: PreventiveGrinding | None) -> pd.Series:
     """The depth that grinding adds to each reading: as stated, or else by the regime."""
-    by_regime = regime.depth_mm * _grindings(readings["tonnes"], regime) if regime else 0.0
+    by_regime = regime.depth_mm * _grindings(readings["tonnes"].to_numpy(), regime) if regime else 0.0
     return readings["ground_mm"].fillna(by_regime).where(readings["part"] != "side", 0.0)
 
 
@@ -102,10 +102,10 @@ class SiteHistories:
                 start = min(start if np.isfinite(start) else history.worn_out(side) - span, history.horizon - span)
                 start = max(start, 0.0)
             ground = _ground_in(history, side, service)
-            for row in own.itertuples():
-                by_traffic = wear[row.part] - ground * (row.part != "side")
-                growths[row.Index] = Growth(
-                    (history.tonnes - start) / row.tonnes, by_traffic - np.interp(start, history.tonnes, by_traffic)
+            for index, part, tonnes in zip(own.index, own["part"], own["tonnes"], strict=True):
+                by_traffic = wear[part] - ground * (part != "side")
+                growths[index] = Growth(
+                    (history.tonnes - start) / tonnes, by_traffic - np.interp(start, history.tonnes, by_traffic)
                 )
         return [growths[index] for index in readings.index], is_short
 

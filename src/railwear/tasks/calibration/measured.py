@@ -102,7 +102,7 @@ def _readings(table: UserTable, visits: pd.DataFrame, prefix: str) -> pd.DataFra
     }
     ground = table.quantity(f"{prefix}ground" if f"{prefix}ground" in table else "ground", blanks=True)
     rows = visits.assign(ground_mm=ground, row=range(len(table)), **wear)[usable]
-    rows = rows.melt(rows.columns.difference(_PARTS), _PARTS, "part", "measured_mm").dropna(subset="measured_mm")
+    rows = rows.melt([*visits.columns, "ground_mm", "row"], _PARTS, "part", "measured_mm").dropna(subset="measured_mm")
     return rows.assign(measured_mm=rows["measured_mm"].clip(lower=0))
 
 
