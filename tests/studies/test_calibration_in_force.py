@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import yaml
 
@@ -9,12 +10,13 @@ from railwear.simulation import physics
 from railwear.simulation.physics import FieldPhysics, Physics
 from railwear.studies.alignment.simulation import CurveSimulator, Stretch
 from railwear.studies.calibration import StoredCalibration, calibration_file
-from railwear.studies.config import PROJECT_CONFIG, read_config
+from railwear.studies.config import PROJECT_CONFIG, open_study, read_config
 from railwear.tasks.prediction.project import choose_study
 from railwear.wear.calibration import Calibration
 from railwear.wear.settings import UNCALIBRATED, WearSettings
 
 FITTED = (0.31, 0.17)
+STRAIGHT = {"kind": "straight", "length_m": 100}
 
 
 @pytest.fixture
@@ -57,6 +59,17 @@ def test_it_holds_without_a_config(calibration):
 
 def test_it_holds_for_a_kind_with_another_default_friction(calibration):
     assert Physics(wear=WearSettings(calibration=calibration)).wear.scales == FITTED
+
+
+@pytest.mark.parametrize(("path", "holds"), [("speed_km_h", True), ("contact.friction", False)])
+def test_a_parametric_study_takes_it_unless_it_varies_the_physics(calibration, path, holds):
+    case = {"vehicle": "metro_a", "rail": "CHN60", "speed_km_h": 60, "track": {"sections": [STRAIGHT]}}
+    simulation = {"case": case, "parameters": {"x": {"sets": path, "range": [10, 20] if holds else [0.2, 0.4]}}}
+    study = {"kind": "parametric", "samples": 8, "simulation": simulation}
+    PROJECT_CONFIG.write_text(yaml.safe_dump({"studies": {"own": study}}))
+    space = open_study(read_config([PROJECT_CONFIG]), "own").space
+    for case in (space.present, space.case(np.array([0.9]))):
+        assert (case.wear.scales == FITTED) == holds
 
 
 @pytest.mark.parametrize(

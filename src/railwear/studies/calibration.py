@@ -1,7 +1,8 @@
 """The calibration that is in force for a config: a file beside it, which stays until the user removes it."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import ValidationError
 
@@ -36,15 +37,26 @@ def read_calibration(config: Path) -> Calibration | None:
         raise InputError(f"{path}: not readable as a calibration; remove it and run railwear calibrate again") from None
 
 
-def wears_rails(settings: StudySettings) -> bool:
-    """Whether a study's results depend on the wear's scales."""
-    return isinstance(settings.simulation, Physics) and settings.kind != "suspension"
+def wear_physics(settings: StudySettings) -> Physics | None:
+    """The part of a study that takes a calibration. None if its scales do not matter, or if it varies their physics."""
+    simulation = settings.simulation
+    if settings.kind == "parametric":
+        varied = [path for parameter in simulation.parameters.values() for path in parameter.sets]
+        return None if any(path.startswith(("contact.", "wear.")) for path in varied) else simulation.case
+    return simulation if isinstance(simulation, Physics) and settings.kind != "suspension" else None
+
+
+def with_wear(settings: StudySettings, changes: Mapping[str, Any]) -> StudySettings:
+    """The study with these changes to its `wear`, and its calibration marked void if the physics is not the fit's."""
+    if not (physics := wear_physics(settings)):
+        return settings
+    wear = physics.with_calibration_checked(physics.contact, physics.wear.model_copy(update=changes))
+    simulation = physics.model_copy(update={"wear": wear})
+    if physics is not settings.simulation:
+        simulation = settings.simulation.model_copy(update={"case": simulation})
+    return settings.model_copy(update={"simulation": simulation})
 
 
 def with_calibration(settings: StudySettings, calibration: Calibration | None) -> StudySettings:
-    """The study with that calibration, marked void if its physics is not that of the fit."""
-    if not (calibration and wears_rails(settings)):
-        return settings
-    wear = settings.simulation.wear.model_copy(update={"calibration": calibration})
-    checked = settings.simulation.with_calibration_checked(settings.simulation.contact, wear)
-    return settings.model_copy(update={"simulation": settings.simulation.model_copy(update={"wear": checked})})
+    """It takes the place of any that the study holds."""
+    return with_wear(settings, {"calibration": calibration}) if calibration else settings

@@ -15,10 +15,11 @@ from railwear.pipeline.progress import Progress, no_progress
 from railwear.studies.alignment.scatter import record_scatter
 from railwear.studies.alignment.settings import CurveSimulation
 from railwear.studies.alignment.simulation import CurveSimulator
+from railwear.studies.calibration import with_wear
 from railwear.tasks.calibration.fit import FURTHEST, Fit, NoFitError, fit_scales, of_the_face
 from railwear.tasks.calibration.history import SiteHistories, ground_mm
 from railwear.tasks.calibration.measured import GAUGE_ERROR_MM, Measured, read_measured
-from railwear.tasks.calibration.outputs import NO_SCALES, CalibrationFiles
+from railwear.tasks.calibration.outputs import UNTYPED, CalibrationFiles
 from railwear.tasks.prediction.curves import chosen_curves, read_tracks
 from railwear.tasks.prediction.project import choose_study
 from railwear.track.routes import CantChoice
@@ -117,7 +118,7 @@ def calibrate(
     if tonnage_mt is not None and not 0 < tonnage_mt <= 10_000:
         raise InputError(f"the tonnage must be above 0 and at most 10000 Mt, not {tonnage_mt:g}")
     path, chosen = Path(measured), choose_study(config, study, vehicle)
-    settings = chosen.simulation.model_copy(update={"wear": chosen.simulation.wear.model_copy(update=NO_SCALES)})
+    settings = with_wear(chosen.settings, UNTYPED | {"calibration": None}).simulation
     cache = Cache(Path(results), cores or os.cpu_count() or 1)
     simulator = CurveSimulator(settings, cache)
     routes = read_tracks([route], tracks, CantChoice(), ()) if route else {}

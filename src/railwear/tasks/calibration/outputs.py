@@ -13,14 +13,14 @@ from railwear.files.outputs import OutputFolder
 from railwear.files.settings import validate
 from railwear.files.tables import write_table
 from railwear.pipeline.settings import StudySettings
-from railwear.studies.calibration import StoredCalibration, calibration_file, wears_rails, with_calibration
+from railwear.studies.calibration import StoredCalibration, calibration_file, wear_physics, with_calibration, with_wear
 from railwear.studies.config import PROJECT_CONFIG, read_config
 from railwear.studies.kinds import settings_model
 from railwear.tasks.prediction.project import ChosenStudy
 from railwear.wear.calibration import Calibration
 
-NO_SCALES = dict.fromkeys(("top_scale", "face_scale", "scale", "calibration"))
-"""Laid over the settings of wear, it leaves the law's own scales."""
+UNTYPED = dict.fromkeys(("top_scale", "face_scale", "scale"))
+"""Laid over the settings of wear, it removes the scales that the user typed."""
 
 
 class CalibrationFiles:
@@ -71,23 +71,27 @@ def _summary(calibration: Calibration, is_good: bool) -> dict[str, Any]:
     return {"calibrated": is_good, **found, "scale": found[f"{place}_scale"], "interval": found[f"{place}_interval"]}
 
 
+def _void_since(study: StudySettings) -> str:
+    physics = wear_physics(study)
+    return physics.wear.calibration.void_since if physics and physics.wear.calibration else ""
+
+
 def _exceptions(studies: dict[str, StudySettings]) -> list[str]:
     found = []
-    for name, wear in ((name, study.simulation.wear) for name, study in studies.items() if wears_rails(study)):
-        if cause := wear.calibration.void_since:
+    for name, study in studies.items():
+        if cause := _void_since(study):
             found.append(f"Study {name} stays uncalibrated, since the fit was made with {cause}.")
-        elif wear.has_typed_scale:
+        elif (physics := wear_physics(study)) and physics.wear.has_typed_scale:
             found.append(f"Study {name} stays uncalibrated until you remove the scales typed under its `wear`.")
     return found
 
 
 def _config_text(studies: dict[str, StudySettings]) -> str:
     """Without typed scales where the calibration holds, and with absolute paths, so that it works from any folder."""
-    resolved = {name: study.model_dump(mode="json") for name, study in studies.items()}
-    for name, study in studies.items():
-        if wears_rails(study) and not study.simulation.wear.calibration.void_since:
-            wear = resolved[name]["simulation"]["wear"]
-            wear |= NO_SCALES | {"calibration": wear["calibration"]}
+    resolved = {
+        name: (study if _void_since(study) else with_wear(study, UNTYPED)).model_dump(mode="json")
+        for name, study in studies.items()
+    }
     return yaml.safe_dump(
         _absolute({"studies": resolved}), sort_keys=False, allow_unicode=True, default_flow_style=None
     )
