@@ -50,7 +50,7 @@ def test_both_scales_are_found_from_far_away(top, face, common):
     [
         table(0.2, 0.1, ["side"]),
         table(0.2, 0.1, ["vertical"]),
-        table(0.2, 0.1, rates=(2, 3, 90)).query("site < 2 or part == 'side'"),
+        table(0.2, 0.1, rates=(20, 30, 90)).query("(site == 2) == (part == 'side')"),
     ],
     ids=["side alone", "vertical alone", "side wear on one curve"],
 )
@@ -59,6 +59,14 @@ def test_a_ratio_that_cannot_be_told_stays_the_default(readings):
     assert not found.tells_ratio
     assert found.scales[0] / found.scales[1] == pytest.approx(2)
     assert found.scales[1] == pytest.approx(0.1, rel=0.02)
+
+
+def test_side_wear_that_was_not_found_lowers_the_face_and_not_the_top():
+    readings = table(0.3, 0.01, rates=(20, 25, 30))
+    found = fit(readings)
+    assert (readings.query("part == 'side'")["lost_mm"] == 0).all()
+    assert found.scales[0] == pytest.approx(0.3, rel=0.1)
+    assert found.fitted_mm == pytest.approx(readings["lost_mm"], abs=0.1)
 
 
 def test_ground_metal_is_not_taken_for_wear():

@@ -16,7 +16,7 @@ from railwear.studies.alignment.scatter import record_scatter
 from railwear.studies.alignment.settings import CurveSimulation
 from railwear.studies.alignment.simulation import CurveSimulator
 from railwear.studies.calibration import with_wear
-from railwear.tasks.calibration.fit import FURTHEST, Fit, NoFitError, fit_scales, of_the_face
+from railwear.tasks.calibration.fit import FURTHEST, Fit, NoFitError, fit_scales, places, worn_by_place
 from railwear.tasks.calibration.history import SiteHistories, ground_mm
 from railwear.tasks.calibration.measured import GAUGE_ERROR_MM, Measured, read_measured
 from railwear.tasks.calibration.outputs import UNTYPED, CalibrationFiles
@@ -27,6 +27,7 @@ from railwear.wear.calibration import Calibration
 
 _POOR_CURVES_PCT, _POOR_PART_PCT = 30, 50  # [E] errors of curves left out: in the mean, and of the face or top alone
 _USUAL_TRIALS = 3
+_WEAR_AT = {"top": "vertical", "face": "side"}
 
 
 @dataclass(frozen=True)
@@ -142,13 +143,13 @@ def calibrate(
         )
     except NoFitError:
         raise InputError(
-            f"{path}: no scales within {FURTHEST} times the defaults fit; check the units of the wear and the "
+            f"{path}: the fit does not settle within {FURTHEST} times the default scales; check the units of wear and "
             "tonnage, the traffic, the lubrication and the metal ground off"
         ) from None
     scatter = float(record_scatter(np.array([site.radius_m for site in table.sites]), simulator.cycle).mean())
     calibration = _calibration(fit, readings, settings, scatter, f"{count} curves of {path.name}")
     fault, compared = _fault(calibration, fit, readings), _compared(table, readings, fit)
-    verdict = _verdict(calibration, fault)
+    verdict = _verdict(calibration, fault, readings)
     assumed = [f"The traffic and the track are from {chosen.origin}.", *table.notes, *simulator.stock.notes()]
     verdict += files.write(calibration, not fault, compared, [*verdict, *assumed])
     scales = _scales(calibration, settings.wear.scales)
@@ -164,10 +165,9 @@ def _error_pct(fit: Fit, readings: pd.DataFrame, groups: pd.Series) -> pd.Series
 def _calibration(
     fit: Fit, readings: pd.DataFrame, settings: CurveSimulation, scatter: float, fitted_on: str
 ) -> Calibration:
-    """Where the ratio is not told, the scale that was fitted is the one under which more metal was lost."""
+    """Where the ratio is not told, the scale that was fitted is the one with the deeper wear."""
     top, face = (tuple(interval) for interval in fit.intervals(scatter).tolist())
-    worn = readings["lost_mm"] - readings["ground_mm"]
-    on_face = worn[of_the_face(readings)].sum() > worn[~of_the_face(readings)].sum()
+    on_face = worn_by_place(readings).idxmax() == "face"
     return Calibration(
         top_scale=fit.scales[0],
         face_scale=fit.scales[1],
@@ -183,14 +183,14 @@ def _fault(calibration: Calibration, fit: Fit, readings: pd.DataFrame) -> str:
     """Why the fit is poor; empty if it is good. Deep side wear must not hide a bad fit of the top."""
     if calibration.left_out_error_pct > _POOR_CURVES_PCT:
         return f"that is over {_POOR_CURVES_PCT} %"
-    errors = _error_pct(fit, readings, of_the_face(readings).map({True: "side", False: "vertical"}))
+    errors = _error_pct(fit, readings, places(readings))[worn_by_place(readings) > GAUGE_ERROR_MM]
     if errors.max() > _POOR_PART_PCT:
-        return f"their {errors.idxmax()} wear is missed by {errors.max():.0f} %, which is over {_POOR_PART_PCT} %"
+        return f"their {_WEAR_AT[str(errors.idxmax())]} wear is missed by {errors.max():.0f} %, which is over {_POOR_PART_PCT} %"
     return ""
 
 
-def _verdict(calibration: Calibration, fault: str) -> list[str]:
-    missed = f"left out of the fit in turn, are missed by {calibration.left_out_error_pct:.0f} % on average"
+def _verdict(calibration: Calibration, fault: str, readings: pd.DataFrame) -> list[str]:
+    missed = f"left out of the fit in turn, are missed by {calibration.left_out_error_pct:.1f} % on average"
     if fault:
         lines = [
             f"NOT CALIBRATED: the {calibration.fitted_on}, {missed}; {fault}. The fit is not put in force.",
@@ -198,15 +198,15 @@ def _verdict(calibration: Calibration, fault: str) -> list[str]:
         ]
     else:
         lines = [f"Calibrated: the {calibration.fitted_on}, {missed}."]
-    for name, interval, part in (
-        ("top_scale", calibration.top_interval, "vertical"),
-        ("face_scale", calibration.face_interval, "side"),
-    ):
+    for place, interval in (("top", calibration.top_interval), ("face", calibration.face_interval)):
+        name, part = f"{place}_scale", _WEAR_AT[place]
         if not interval:
             lines.append(
                 f"The measurements cannot tell {name}, so it keeps its default ratio to the other scale. "
                 f"It needs {part} wear by traffic, well above {GAUGE_ERROR_MM} mm, on two curves or more."
             )
+        elif worn_by_place(readings)[place] <= GAUGE_ERROR_MM:
+            lines.append(f"No {part} wear by traffic was found, so {name} is only an upper limit.")
     return lines
 
 

@@ -41,8 +41,8 @@ class Trial:
     face_scale: float
     growths: list[Growth]
 
-    def wear_mm(self, factors: np.ndarray | float) -> np.ndarray:
-        """By reading, and by factor if there are several. None may exceed REACH."""
+    def wear_mm(self, factors: np.ndarray) -> np.ndarray:
+        """By reading and factor. None may exceed REACH."""
         return np.maximum([np.interp(factors, *growth) for growth in self.growths], 0)
 
 
