@@ -143,8 +143,8 @@ def calibrate(
         )
     except NoFitError:
         raise InputError(
-            f"{path}: the fit does not settle within {FURTHEST} times the default scales; check the units of wear and "
-            "tonnage, the traffic, the lubrication and the metal ground off"
+            f"{path}: the fit does not settle within {FURTHEST} times the default scales; check the units "
+            "of wear and tonnage, the traffic, the lubrication and the metal ground off"
         ) from None
     scatter = float(record_scatter(np.array([site.radius_m for site in table.sites]), simulator.cycle).mean())
     calibration = _calibration(fit, readings, settings, scatter, f"{count} curves of {path.name}")
