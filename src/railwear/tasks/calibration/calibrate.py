@@ -185,7 +185,8 @@ def _fault(calibration: Calibration, fit: Fit, readings: pd.DataFrame) -> str:
         return f"that is over {_POOR_CURVES_PCT} %"
     errors = _error_pct(fit, readings, places(readings))[worn_by_place(readings) > GAUGE_ERROR_MM]
     if errors.max() > _POOR_PART_PCT:
-        return f"their {_WEAR_AT[str(errors.idxmax())]} wear is missed by {errors.max():.0f} %, which is over {_POOR_PART_PCT} %"
+        part = _WEAR_AT[str(errors.idxmax())]
+        return f"their {part} wear is missed by {errors.max():.0f} %, which is over {_POOR_PART_PCT} %"
     return ""
 
 

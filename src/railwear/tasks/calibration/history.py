@@ -49,7 +49,7 @@ class Trial:
 def ground_mm(readings: pd.DataFrame, regime: PreventiveGrinding | None) -> pd.Series:
     """The depth that grinding adds to each reading: as stated, or else by the regime."""
     by_regime = regime.depth_mm * _grindings(readings["tonnes"].to_numpy(), regime) if regime else 0.0
-    return readings["ground_mm"].fillna(by_regime).where(readings["part"] != "side", 0.0)
+    return readings["ground_mm"].fillna(pd.Series(by_regime, readings.index)).where(readings["part"] != "side", 0.0)
 
 
 class SiteHistories:
