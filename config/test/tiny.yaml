@@ -15,7 +15,7 @@ studies:
       interval_mt: 5
       least_steps: 2
       scatter: {zone_m: 20}
-      numerics: {time_step_ms: 3}
+      numerics: {time_step_ms: 2}
     objective: {fresh_tracks: 1}
     surrogate: {folds: 2, hidden_sizes: [2]}
     search: {population: 12, generations: 5}
@@ -27,7 +27,9 @@ studies:
     samples: 10
     batch_size: 5
     simulation:
-      timetable: {years: 0.2}
+      timetable: {mt_per_year: 0.05, years: 20}
+      wheel_ages: new
+      whole_life: false
       least_steps: 1
       longest_circle_m: 30
       ranges: {max_transition_m: 60}
@@ -51,7 +53,7 @@ studies:
         support: ballasted
         irregularity: {spectrum: fra_5}
         sections: [{kind: straight, length_m: 450}]
-    objective: {synthetic: {duration_s: 35}, fresh_tracks: 16}
+    objective: {synthetic: {duration_s: 35}, uncertainty: {wheel_age: [0, 0]}, runs: 32}
     surrogate: {models: [linear, rbf], folds: 2, centres: [3]}
     search: {method: pso, population: 12, generations: 5}
     verify: {max_rounds: 1}
@@ -106,3 +108,18 @@ studies:
     search: {population: 12, generations: 5}
     verify: {max_rounds: 2}
     sensitivity: {base_samples_log2: 6}
+
+  line:
+    kind: line
+    samples: 3
+    check_curves: 1
+    law_histories: 1
+    simulation:
+      route: tiny_route.csv
+      year: 2027
+      wheel_ages: new
+      timetable: {mt_per_year: 20, years: 1}
+      limits: {total_mm: 2, vertical_mm: 1.5, side_mm: 2}
+      least_steps: 4
+      steps: {depth_mm: 0.5}
+      options: {lubrication: [grease], best_cant: false, grinding: []}

@@ -6,7 +6,8 @@ from railwear.errors import InputError
 from railwear.files.tables import write_table
 from railwear.pipeline.cache import Cache
 from railwear.studies.alignment.settings import CurveSimulation
-from railwear.studies.alignment.simulation import CurveSimulator
+from railwear.studies.register.entries import Conditions, Simulators
+from railwear.studies.register.reading import Register
 from railwear.tasks.calibration.measured import read_measured
 from railwear.tasks.measure import Measurement, tabulate
 from railwear.tasks.prediction.curves import chosen_curves, read_tracks
@@ -17,28 +18,29 @@ TRAFFIC = {"traffic": [{"vehicle": "metro_a", "speed_km_h": 70}], "wheel_ages": 
 
 
 @pytest.fixture
-def simulator(tmp_path):
-    return CurveSimulator(CurveSimulation.model_validate(TRAFFIC), Cache(tmp_path))
+def simulators(tmp_path):
+    return Simulators(CurveSimulation.model_validate(TRAFFIC), Cache(tmp_path))
 
 
 @pytest.fixture
-def read(tmp_path, simulator):
+def read(tmp_path, simulators):
     def read(text, *columns, **options):
         if text:
             (tmp_path / "wear.csv").write_text(text, encoding="utf-8")
-        return read_measured(tmp_path / "wear.csv", simulator, columns, **options)
+        return read_measured(tmp_path / "wear.csv", simulators, columns, **options)
 
     return read
 
 
 @pytest.fixture
-def route(tmp_path):
+def route(tmp_path, simulators):
     def route(heading="remark", first="", second=""):
         (tmp_path / "route.csv").write_text(
             f"name,start_m,radius_m,turn,transition_m,circle_length_m,cant_mm,{heading}\n"
             f"C1,100,300,left,50,100,110,{first}\nC2,900,500,right,50,100,80,{second}\n"
         )
-        return chosen_curves(read_tracks([tmp_path / "route.csv"], (), CantChoice(), ()))
+        routes = read_tracks([tmp_path / "route.csv"], (), CantChoice(), ())
+        return list(map(Register(routes, (), simulators.settings).applied_to, chosen_curves(routes)))
 
     return route
 
@@ -74,9 +76,9 @@ def test_visits_to_one_curve_stay_together(read):
     assert "1 row(s) are passed over" in found.notes[0]
 
 
-def test_each_vehicle_runs_at_the_lesser_of_its_own_speed_and_the_curves(read, simulator):
+def test_each_vehicle_runs_at_the_lesser_of_its_own_speed_and_the_curves(read, simulators):
     found = read("radius_m,cant_mm,speed_km_h,tonnage_mt,outer_side_mm\n300,90,50,9,1\n900,90,130,9,1\n700,90,,9,1\n")
-    speeds = [simulator.request(site.stretch).scenario.flows[0].run.speed for site in found.sites]
+    speeds = [simulators[Conditions()].request(site.stretch).scenario.flows[0].run.speed for site in found.sites]
     assert 3.6 * np.array(speeds) == pytest.approx([50, 70, 70])
 
 
@@ -94,7 +96,8 @@ def test_wear_and_grinding_count_from_a_first_visit(read):
     ("register", "tonnage_mt", "expected_mt"),
     [
         (("year_laid", 2020, 2023), None, [50, 60, 30]),
-        (("tonnage_mt", 80, 20), None, [70, 80, 20]),
+        (("outer_year_laid,inner_year_laid,annual_tonnage_mt", "2024,2010,20", "2025,2020,"), None, [20, 40, 60]),
+        (("carried_mt", 80, 20), None, [70, 80, 20]),
         ((), 40, [30, 40, 40]),
     ],
 )
@@ -143,9 +146,12 @@ def test_the_table_of_measure_asks_for_what_it_lacks(read, route, tmp_path):
 
 def test_a_curves_own_steel_and_grease_count(read, route, tmp_path):
     write_survey(tmp_path, ("C1", "outer", "", 2, 1, True), ("C2", "outer", "", 2, 1, True))
-    first, second = read("", route=route("rail_grade,lubrication", "R350HT,yes", ","), tonnage_mt=9).sites
-    assert (first.care["rail_grade"].inner, first.care["lubrication"].outer.kind) == ("R350HT", "grease")
-    assert second.care == {}
+    on_route = read("", route=route("rail_grade,lubrication", "R350HT,yes", ","), tonnage_mt=9)
+    in_table = read(HEADER.strip() + ",rail_grade,lubrication\nA,400,90,10,1,R350HT,yes\nB,500,70,10,1,,\n")
+    for first, second in (on_route.sites, in_table.sites):
+        own = first.entry.conditions
+        assert (own.grades, own.lubrication[0].kind) == (("R350HT", "R350HT"), "grease")
+        assert second.entry.conditions == Conditions()
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ _READINGS = ("curve", "tonnage_mt", "quantity", "measured_mm", "fitted_mm", "lef
 def calibrate(
     measured: Annotated[Path, typer.Argument(help="A table of measured wear, or the one that measure writes.")],
     route: Annotated[Path | None, typer.Option(help="Gives the curves' geometry and age, by their names.")] = None,
+    register: Annotated[Path | None, typer.Option(help="A table of the route's rails, as for predict.")] = None,
     name: Annotated[list[str] | None, typer.Option(help="A track of the route; all by default. Repeatable.")] = None,
     tonnage_mt: Annotated[float | None, typer.Option(help="Carried since new, for rows that state none.")] = None,
     at_middle: Annotated[bool, typer.Option(help="Measured in mid-curve, not at the worst section.")] = False,
@@ -40,6 +41,7 @@ def calibrate(
         found = fit(
             measured,
             route=route,
+            register=register,
             tracks=name or (),
             tonnage_mt=tonnage_mt,
             at_middle=at_middle,

@@ -51,11 +51,13 @@ class ProfileStudy(SimulatedStudy[ProfileSettings]):
 
     @cached_property
     def _still_wheelsets(self) -> StillWheelsets:
-        simulator = self.simulator
-        return StillWheelsets(simulator, (simulator.fleet if self.in_service else simulator.as_given)(self.baseline))
+        return StillWheelsets(self.simulator, self.in_service)
 
     def features(self, points: np.ndarray) -> np.ndarray:
         return self._still_wheelsets.features(points)
+
+    def own_inputs(self) -> dict[str, list[int]]:
+        return {"objective": self._still_wheelsets.wear_columns} if self.in_service else {}
 
     def request(self, point: np.ndarray, fresh: int = 0, in_service: bool | None = None, **detail: Any) -> Request:
         """By default under the conditions of the search."""
@@ -69,6 +71,7 @@ class ProfileStudy(SimulatedStudy[ProfileSettings]):
         if "deepest" in arrays:
             depth, area = arrays["share"] @ arrays["deepest"].max(axis=1), arrays["share"] @ arrays["area"].sum(axis=1)
             wear = {"objective": 1e3 * depth, "peak_wear_mm": 1e3 * depth, "lost_area_mm2": 1e6 * area}
+            wear["interval_pressure_mpa"] = self.shares @ arrays["interval_pressure_mpa"]
             peaks = {name.removeprefix("worst_"): x for name, x in arrays.items() if name.startswith("worst_")}
         else:
             depths, peaks = 1e3 * arrays["rail_wear"], arrays

@@ -14,8 +14,9 @@ from railwear.pipeline.cache import Cache
 from railwear.pipeline.progress import Progress, no_progress
 from railwear.studies.alignment.scatter import record_scatter
 from railwear.studies.alignment.settings import CurveSimulation
-from railwear.studies.alignment.simulation import CurveSimulator
 from railwear.studies.calibration import with_wear
+from railwear.studies.register.entries import Conditions, Simulators
+from railwear.studies.register.reading import Register
 from railwear.tasks.calibration.fit import FURTHEST, Fit, NoFitError, fit_scales, places, worn_by_place
 from railwear.tasks.calibration.history import SiteHistories, ground_mm
 from railwear.tasks.calibration.measured import GAUGE_ERROR_MM, Measured, read_measured
@@ -45,6 +46,7 @@ def calibrate(
     measured: str | Path,
     *,
     route: str | Path | None = None,
+    register: str | Path | None = None,
     tracks: Sequence[str] = (),
     tonnage_mt: float | None = None,
     at_middle: bool = False,
@@ -65,7 +67,9 @@ def calibrate(
     measured : str or Path
         A table of curves with their tonnage and wear, or the one that `railwear measure` writes.
     route : str or Path, optional
-        A route on which the curves are found by name. It gives their geometry, and its register their age.
+        A route on which the curves are found by name. It gives their geometry, and its columns may give more.
+    register : str or Path, optional
+        A table of the route's rails, as for `predict`: their age, section, steel, lubrication and traffic.
     tracks : sequence of str, optional
         Only the route's tracks with these names.
     tonnage_mt : float, optional
@@ -118,13 +122,16 @@ def calibrate(
     """
     if tonnage_mt is not None and not 0 < tonnage_mt <= 10_000:
         raise InputError(f"the tonnage must be above 0 and at most 10000 Mt, not {tonnage_mt:g}")
+    if (register or tracks) and not route:
+        raise InputError("a register or a track belongs to a route; give --route too")
     path, chosen = Path(measured), choose_study(config, study, vehicle)
     settings = with_wear(chosen.settings, UNTYPED | {"calibration": None}).simulation
-    cache = Cache(Path(results), cores or os.cpu_count() or 1)
-    simulator = CurveSimulator(settings, cache)
+    simulators = Simulators(settings, Cache(Path(results), cores or os.cpu_count() or 1))
     routes = read_tracks([route], tracks, CantChoice(), ()) if route else {}
-    table = read_measured(path, simulator, columns, chosen_curves(routes) if routes else (), tonnage_mt, at_middle)
-    reading = [path, *chosen.files, *(file for track in routes.values() for file in track.files)]
+    on_record = Register(routes, [register] if register else [], settings)
+    curves = list(map(on_record.applied_to, chosen_curves(routes))) if routes else []
+    table = read_measured(path, simulators, columns, curves, tonnage_mt, at_middle)
+    reading = [path, *chosen.files, *on_record.files, *(file for track in routes.values() for file in track.files)]
     files = CalibrationFiles(chosen, Path(out) if out else None, keep, reading)
 
     readings = table.readings.assign(
@@ -138,19 +145,23 @@ def calibrate(
         progress(so_far, count * max(_USUAL_TRIALS, -(-so_far // count)))
 
     try:
-        fit = fit_scales(
-            SiteHistories(table, simulator, cache, at_middle, count_one).trial, readings, settings.wear.scales
-        )
+        fit = fit_scales(SiteHistories(table, simulators, at_middle, count_one).trial, readings, settings.wear.scales)
     except NoFitError:
         raise InputError(
             f"{path}: the fit does not settle within {FURTHEST} times the default scales; check the units "
             "of wear and tonnage, the traffic, the lubrication and the metal ground off"
         ) from None
+    simulator = simulators[Conditions()]
     scatter = float(record_scatter(np.array([site.radius_m for site in table.sites]), simulator.cycle).mean())
     calibration = _calibration(fit, readings, settings, scatter, f"{count} curves of {path.name}")
     fault, compared = _fault(calibration, fit, readings), _compared(table, readings, fit)
     verdict = _verdict(calibration, fault, readings)
-    assumed = [f"The traffic and the track are from {chosen.origin}.", *table.notes, *simulator.stock.notes()]
+    assumed = [
+        f"The traffic and the track are from {chosen.origin}.",
+        *table.notes,
+        *on_record.notes,
+        *simulator.stock.notes(),
+    ]
     verdict += files.write(calibration, not fault, compared, [*verdict, *assumed])
     scales = _scales(calibration, settings.wear.scales)
     return Calibrated(scales, compared, calibration.left_out_error_pct, not fault, [*verdict, *assumed])

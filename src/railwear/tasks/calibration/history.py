@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from railwear.errors import InputError
-from railwear.pipeline.cache import Cache
 from railwear.simulation.history import History, first_reached
 from railwear.simulation.limits import WearLimits
 from railwear.simulation.service import Service
 from railwear.simulation.upkeep import PreventiveGrinding
 from railwear.studies.alignment.measures import SIDE
 from railwear.studies.alignment.simulation import CurveSimulator
+from railwear.studies.register.entries import Simulators
 from railwear.tasks.calibration.measured import GAUGE_ERROR_MM, Measured
 from railwear.tasks.calibration.sites import Site
 
@@ -55,15 +55,11 @@ def ground_mm(readings: pd.DataFrame, regime: PreventiveGrinding | None) -> pd.S
 class SiteHistories:
     """Simulates the measured curves. `done` is called once for each of them in each trial."""
 
-    def __init__(
-        self, measured: Measured, simulator: CurveSimulator, cache: Cache, at_middle: bool, done: Callable[[], object]
-    ) -> None:
-        self._sites, self._cache, self._at_middle, self._done = measured.sites, cache, at_middle, done
+    def __init__(self, measured: Measured, simulators: Simulators, at_middle: bool, done: Callable[[], object]) -> None:
+        self._sites, self._cache, self._at_middle, self._done = measured.sites, simulators.cache, at_middle, done
         self._readings = [own for _, own in measured.readings.groupby("site")]
-        self._longest = simulator.longest
-        self._services = [
-            _service(site, own, simulator, cache) for site, own in zip(self._sites, self._readings, strict=True)
-        ]
+        self._simulators = [simulators[site.entry.conditions] for site in self._sites]
+        self._services = list(map(_service, self._sites, self._readings, self._simulators))
 
     def trial(self, top_scale: float, face_scale: float) -> Trial:
         """A history that is too short to hold a rail's first visit and the traffic since is run again, for longer."""
@@ -85,7 +81,7 @@ class SiteHistories:
                         "or leave it out"
                     )
                 found[number], is_short = self._growths(History(sample.arrays), service, self._readings[number])
-                if is_short and service.tonnes < self._longest:
+                if is_short and service.tonnes < self._simulators[number].longest:
                     pending[number] = replace(service, tonnes=2 * service.tonnes)
         return Trial(top_scale, face_scale, [growth for number in sorted(found) for growth in found[number]])
 
@@ -110,10 +106,8 @@ class SiteHistories:
         return [growths[index] for index in readings.index], is_short
 
 
-def _service(site: Site, readings: pd.DataFrame, simulator: CurveSimulator, cache: Cache) -> Service:
+def _service(site: Site, readings: pd.DataFrame, simulator: CurveSimulator) -> Service:
     """Without cracks, which do not change the wear, and with limits that lie beyond the readings."""
-    if site.care:
-        simulator = CurveSimulator(simulator.settings.model_copy(update=site.care), cache)
     service = simulator.request(site.stretch, whole_life=False)
     latest = readings[readings["tonnes"] == readings["tonnes"].max()]
     lead = latest["first_mm"].sum() / max((latest["measured_mm"] - latest["first_mm"]).sum(), GAUGE_ERROR_MM)

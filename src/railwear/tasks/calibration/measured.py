@@ -10,10 +10,10 @@ import pandas as pd
 from railwear.errors import InputError
 from railwear.files.tables import UserTable, read_known_table
 from railwear.files.text import fold
-from railwear.studies.alignment.simulation import CurveSimulator
+from railwear.studies.register.entries import BY_SIDE, Conditions, Simulators
+from railwear.studies.register.places import RouteCurve
 from railwear.tasks.calibration.sites import Site, sites_of_route, sites_of_table
 from railwear.tasks.calibration.tonnage import carried_tonnes
-from railwear.tasks.prediction.curves import RouteCurve
 
 GAUGE_ERROR_MM = 0.2
 """[E] About a wear gauge's error."""
@@ -36,7 +36,7 @@ class Measured:
 
 def read_measured(
     path: Path,
-    simulator: CurveSimulator,
+    simulators: Simulators,
     columns: Sequence[str] = (),
     route: Sequence[RouteCurve] = (),
     tonnage_mt: float | None = None,
@@ -48,10 +48,10 @@ def read_measured(
         raise InputError(f"{path}: over the limit of {_MOST_ROWS} rows; keep a few visits to each curve")
     warnings = table.notes if "datum_fixed" in table else table.warnings  # the other columns are railwear's own
     if route:
-        sites = sites_of_route(table, route, simulator.settings.track.gauge_mm, warnings)
+        sites = sites_of_route(table, route, simulators.settings.track.gauge_mm, warnings)
     else:
-        sites = sites_of_table(table, simulator, warnings)
-    by_rail = not any(f"{rail}_{part}" in table for rail in ("outer", "inner") for part in _PARTS)
+        sites = sites_of_table(table, simulators[Conditions()], warnings)
+    by_rail = not any(f"{rail}_{part}" in table for rail in BY_SIDE for part in _PARTS)
     rails = table.meanings("rail") if by_rail else np.full(len(table), "outer")
     loose = np.array([fold(cell) in _NOT_FIXED for cell in table.text("datum_fixed")])
     unplaced = ~loose & (np.isin(rails, ("", "?")) | (bool(route) & (np.array(table.text("name")) == "")))
@@ -63,16 +63,16 @@ def read_measured(
     sites = [None if is_out else site for site, is_out in zip(sites, loose | unplaced, strict=True)]
 
     numbers = {site: number for number, site in enumerate(dict.fromkeys(filter(None, sites)))}
-    visits = pd.DataFrame(
-        {
-            "site": [numbers[site] if site else -1 for site in sites],
-            "tonnes": carried_tonnes(table, sites, list(rails), simulator.tonnage, tonnage_mt, warnings),
-        }
-    )
+    site_numbers = [numbers[site] if site else -1 for site in sites]
+
+    def read(prefix: str, rails: list[str]) -> pd.DataFrame:
+        tonnes = carried_tonnes(table, sites, rails, simulators, tonnage_mt, warnings)
+        return _readings(table, pd.DataFrame({"site": site_numbers, "rail": rails, "tonnes": tonnes}), prefix)
+
     if by_rail:
-        readings = _readings(table, visits.assign(rail=rails), "")
+        readings = read("", rails.tolist())
     else:
-        readings = pd.concat([_readings(table, visits.assign(rail=rail), f"{rail}_") for rail in ("outer", "inner")])
+        readings = pd.concat([read(f"{rail}_", [rail] * len(table)) for rail in BY_SIDE])
     dated = readings[readings["tonnes"] >= 0]
     if by_rail:  # several profiles of one rail
         alike = dated.groupby(["site", "rail", "part", "tonnes"], as_index=False)
@@ -80,7 +80,7 @@ def read_measured(
     used = _since_first_visit(dated, table)
     if lost := len(set(readings["row"]) - set(_rows_like(used, readings))):
         warnings.append(f"{lost} row(s) are passed over for want of a tonnage, or of a second visit")
-    notes = [f"{path.name}: {warning}." for warning in warnings]
+    notes = [f"{path.name}: {warning}." for warning in dict.fromkeys(warnings)]
     _check_enough(used, path, notes)
     kept, index = np.unique(used["site"], return_inverse=True)
     listed = list(numbers)
@@ -133,7 +133,7 @@ def _check_enough(readings: pd.DataFrame, path: Path, notes: list[str]) -> None:
         cause = (
             f"{count} curve(s) have a tonnage and a measurement; give 2 to {_MOST_CURVES}, so that each can be left "
             "out of the fit in turn. A tonnage comes from the column tonnage_mt, --tonnage-mt, a --route with "
-            "year_laid or tonnage_mt, or the dates of two visits."
+            "year_laid or carried_mt, or the dates of two visits."
         )
     elif (readings["measured_mm"] - readings["first_mm"]).max() <= GAUGE_ERROR_MM:
         cause = (

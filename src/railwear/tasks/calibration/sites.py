@@ -3,24 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
+from railwear.contact.settings import Lubrication
 from railwear.errors import InputError
-from railwear.files.settings import validate
 from railwear.files.tables import UserTable
-from railwear.files.tables.cells import is_blank
 from railwear.files.text import fold
-from railwear.simulation.rails import RailCare
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.simulation import CurveSimulator, Stretch
-from railwear.tasks.prediction.curves import RouteCurve, cant_doubt, check_curve
+from railwear.studies.register.entries import Conditions, Entry
+from railwear.studies.register.places import RouteCurve, cant_doubt, check_curve
+from railwear.studies.register.rows import Facts, read_facts
 from railwear.track.routes.curve_table import read_cant, read_gradients
 from railwear.track.sections import LEAST_RADIUS_M
-
-_LUBRICATION_WORDS = {"yes": "grease", "y": "grease", "true": "grease", "no": "dry", "n": "dry", "none": "dry"}
 
 
 @dataclass(eq=False)
@@ -30,9 +28,7 @@ class Site:
     name: str
     radius_m: float
     stretch: Stretch
-    care: dict[str, Any] = field(default_factory=dict)
-    """Its `rail_grade` and `lubrication`, where they take the place of the study's."""
-    on_route: RouteCurve | None = None
+    entry: Entry
 
 
 def sites_of_table(table: UserTable, simulator: CurveSimulator, warnings: list[str]) -> list[Site | None]:
@@ -46,13 +42,14 @@ def sites_of_table(table: UserTable, simulator: CurveSimulator, warnings: list[s
     line_speeds = [None if np.isnan(speed) else float(speed) for speed in speeds]
     fastest = np.array([max(simulator.stock.speeds_km_h(speed)) for speed in line_speeds])
     geometries = np.column_stack(_geometry(table, simulator, fastest, warnings))
-    keys = list(zip(table.text("name"), map(tuple, geometries), line_speeds, _care_cells(table), strict=True))
+    conditions = map(_conditions, read_facts(table, settings, date.max.year, warnings))
+    keys = list(zip(table.text("name"), map(tuple, geometries), line_speeds, conditions, strict=True))
     for row, key in enumerate(keys):
         if key not in found:
-            name, geometry, speed, cells = key
+            name, geometry, speed, own = key
             stretch = Stretch.of_design(Geometry(*geometry), settings.track.vertical_radius_m)
-            care = _care(*cells, table.place(row))
-            found[key] = Site(name or f"row {row + 1}", geometry[0], stretch._replace(line_speed_km_h=speed), care)
+            stretch = stretch._replace(line_speed_km_h=speed)
+            found[key] = Site(name or f"row {row + 1}", geometry[0], stretch, Entry(own))
     return [found[key] for key in keys]
 
 
@@ -75,8 +72,8 @@ def sites_of_route(
         elif doubt := cant_doubt(by_name[key][0]):
             warnings.append(f"curve {name} is passed over: {doubt} in the route's file")
         else:
-            check_curve(by_name[key][0], gauge_mm)
-            found[key] = _site_on_route(by_name[key][0])
+            check_curve(row := by_name[key][0], gauge_mm)
+            found[key] = Site(row.curve.name, row.curve.radius_m, Stretch.of_route(row.route, row.curve), row.entry)
     return [found.get(_name_key(name)) for name in names]
 
 
@@ -85,22 +82,11 @@ def _name_key(name: str) -> str:
     return re.sub(r"^(?:curve|c)?0*(?=\d)", "", fold(name))
 
 
-def _site_on_route(row: RouteCurve) -> Site:
-    route, curve = row.route, row.curve
-    care = _care(*_care_cells(route.table)[curve.rows[0]], route.table.place(curve.rows[0])) if route.table else {}
-    return Site(curve.name, curve.radius_m, Stretch.of_route(route, curve), care, row)
-
-
-def _care_cells(table: UserTable) -> list[tuple[str, str]]:
-    return list(zip(table.text("rail_grade"), table.text("lubrication"), strict=True))
-
-
-def _care(grade: str, lubrication: str, place: str) -> dict[str, Any]:
-    given: dict[str, Any] = {} if is_blank(grade) else {"rail_grade": grade}
-    if kind := _LUBRICATION_WORDS.get(fold(lubrication), "" if is_blank(lubrication) else lubrication):
-        given["lubrication"] = kind if "modifier" in kind.lower() else {"outer": kind}
-    checked = validate(RailCare, given, place)
-    return {name: getattr(checked, name) for name in given}
+def _conditions(facts: Facts) -> Conditions:
+    """As in a register, only the outer rail is greased."""
+    outer = facts.get(("", "lubrication"))
+    inner = outer and Lubrication(kind="friction_modifier" if "modifier" in outer.kind else "dry")
+    return Conditions(grades=(facts.get(("", "grade")),) * 2, lubrication=(outer, inner))
 
 
 def _geometry(table: UserTable, simulator: CurveSimulator, speeds_km_h: np.ndarray, warnings: list[str]) -> Geometry:

@@ -1,4 +1,4 @@
-"""The traffic that each measured rail had carried: as stated, or from dates and the study's timetable."""
+"""The traffic that each measured rail had carried: as stated, or from dates and the traffic a year."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,8 @@ import pandas as pd
 from railwear.errors import InputError
 from railwear.files.tables import UserTable
 from railwear.files.tables.cells import is_blank
-from railwear.simulation.operation import Tonnage
+from railwear.studies.alignment.measures import SIDE
+from railwear.studies.register.entries import Simulators
 from railwear.tasks.calibration.sites import Site
 
 _OTHER_DATE_FORMATS = ("%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y")
@@ -18,34 +19,34 @@ def carried_tonnes(
     table: UserTable,
     sites: Sequence[Site | None],
     rails: Sequence[str],
-    traffic: Tonnage,
+    simulators: Simulators,
     tonnage_mt: float | None,
     warnings: list[str],
 ) -> np.ndarray:
     """By row, from the first of the sources below that gives it; NaN if none does, or if the row has no site.
 
-    The timetable's traffic is that at the table's latest date.
+    The traffic a year, and any tonnage that is not the row's own, are those at the table's latest date.
     """
     tonnes, usable = _stated_tonnes(table, warnings), np.array([site is not None for site in sites])
     if not np.isnan(tonnes[usable]).any():
         return tonnes
     years = _years(table)
     latest = np.nanmax(years) if np.isfinite(years).any() else _as_years(pd.Series([pd.Timestamp.now()]))[0]
-
-    def since_latest(years: np.ndarray) -> np.ndarray:
-        return np.array([traffic.after(year - latest) for year in years])
-
-    visit = since_latest(years)
-    registered, laid = _register(sites, warnings)
-    earliest = pd.Series(visit).groupby([list(map(id, sites)), list(rails)]).transform("min").to_numpy()
-    by_timetable = f"at the study's {traffic.a_year / 1e6:.3g} Mt a year"
+    visit, registered, laid = np.full((3, len(table)), np.nan)  # tonnes; the visit's and the laying's from `latest`
+    for row, (site, rail) in enumerate(zip(sites, rails, strict=True)):
+        if site:
+            traffic, past = simulators[site.entry.conditions].tonnage, site.entry.pasts[SIDE[rail]]
+            carried_mt, year_laid = np.array([past.carried_mt, past.year_laid], float)
+            visit[row], registered[row] = traffic.after(years[row] - latest), 1e6 * carried_mt
+            laid[row] = traffic.after(year_laid + 0.5 * (year_laid % 1 == 0) - latest)
     sources = {
         "the one that was given, since new": 1e6 * (tonnage_mt or np.nan) + np.nan_to_num(visit),
-        "the route's, since new": registered + np.nan_to_num(visit),
-        f"counted from the middle of the year laid, {by_timetable}": np.nan_to_num(visit) - since_latest(laid + 0.5),
+        "the register's, since new": registered + np.nan_to_num(visit),
+        "counted from the middle of the year laid, by the traffic a year": np.nan_to_num(visit) - laid,
     }
     if "tonnage" not in table:
-        sources[f"counted from the rail's first visit, {by_timetable}"] = visit - earliest
+        earliest = pd.Series(visit).groupby([list(map(id, sites)), list(rails)]).transform("min").to_numpy()
+        sources["counted from the rail's first visit, by the traffic a year"] = visit - earliest
     for text, values in sources.items():
         if (taken := usable & np.isnan(tonnes) & np.isfinite(values)).any():
             tonnes = np.where(taken, values, tonnes)
@@ -61,19 +62,6 @@ def _stated_tonnes(table: UserTable, warnings: list[str]) -> np.ndarray:
         line = table.header.option((table.columns["tonnage"], "tonnage_million_short_tons"))
         warnings.append(f"MGT is taken as millions of metric tonnes; if they are short tons, add {line}")
     return 1e6 * table.quantity("tonnage", blanks=True)
-
-
-def _register(sites: Sequence[Site | None], warnings: list[str]) -> np.ndarray:
-    """Two rows: the tonnes and the year laid that the route gives for each site, or NaN."""
-    found, read = np.full((2, len(sites)), np.nan), {}
-    for row, site in enumerate(sites):
-        if site and site.on_route and (table := site.on_route.route.table):
-            if id(table) not in read:
-                laid = table.numbers("year_laid", blanks=True)
-                table.refuse((laid < 1850) | (laid > 2200), "year_laid", "give a year, such as 2015")
-                read[id(table)] = np.array([_stated_tonnes(table, warnings), laid])
-            found[:, row] = read[id(table)][:, site.on_route.curve.rows[0]]
-    return found
 
 
 def _years(table: UserTable) -> np.ndarray:
