@@ -67,10 +67,12 @@ class RailToday(NamedTuple):
     """Of its W, what was not ground off. It says how far its shape has worn in."""
     correction: np.ndarray = np.ones(())
     """Its measured rate of wear over the simulated one."""
+    crack_correction: np.ndarray = np.ones(())
+    """The same for its cracks."""
 
     def renewed(self) -> "RailToday":
         """A new rail in the same place."""
-        return RailToday(correction=self.correction)
+        return RailToday(correction=self.correction, crack_correction=self.crack_correction)
 
 
 def rows_in_use(history: History, side: int) -> slice:
@@ -119,7 +121,8 @@ def rails_today(course: Course, pasts: Sequence[RailPast], tonnages: Sequence[To
 
     Measured wear holds as it is. Where the tonnage behind it is known too, the rate of wear is corrected by the
     tonnes that the course needs for that wear over those carried; less so for wear near the gauge's error, and at most
-    tenfold. What was not measured is as in the course after the same tonnage.
+    tenfold. A measured crack corrects the rate of cracking likewise.
+    What was not measured is as in the course after the same tonnage.
     """
     laid, carried_mt, side, vertical, crack, measured = np.array(pasts, float).T
     since, by_age = (
@@ -143,7 +146,10 @@ def rails_today(course: Course, pasts: Sequence[RailPast], tonnages: Sequence[To
     side = np.where(np.isnan(side), along(worn_by, course.tonnes, course.side), side)
     vertical = np.where(by_top, vertical, along(worn_by, course.tonnes, course.vertical) + course.ground * carried)
     crack = np.where(np.isnan(crack), along(carried, course.crack_tonnes, course.cracks), crack)
-    then = RailToday(side, vertical, crack, carried, along(worn_by, course.tonnes, course.total), correction)
+    crack_ratio = np.where(is_dated, _crack_age(course, crack, carried) / np.maximum(carried, 1), 1)
+    crack_correction = np.clip(crack_ratio, 1 / _MOST_CORRECTION, _MOST_CORRECTION)
+    traffic_wear = along(worn_by, course.tonnes, course.total)
+    then = RailToday(side, vertical, crack, carried, traffic_wear, correction, crack_correction)
     return after(course, then, since)
 
 
@@ -158,10 +164,11 @@ def after(course: Course, today: RailToday, tonnes: np.ndarray) -> RailToday:
     return RailToday(
         today.side + side,
         today.vertical + vertical + course.ground * tonnes,
-        np.maximum(today.crack, along(crack_start + tonnes, course.crack_tonnes, course.cracks)),
+        np.maximum(today.crack, along(crack_start + today.crack_correction * tonnes, course.crack_tonnes, course.cracks)),
         today.carried + tonnes,
         today.traffic_wear + side / 2 + vertical,
         today.correction,
+        today.crack_correction,
     )
 
 
@@ -175,12 +182,22 @@ def tonnes_left(course: Course, today: RailToday, limits: WearLimits, crack_limi
     )
     used = shares(*np.broadcast_arrays(side, vertical + course.ground[..., None] * ahead), limits)
     by_wear = np.where(used[..., -1] < 1, np.inf, along(1.0, used, ahead))
-    by_cracks = along(crack_limit_mm, course.cracks, course.crack_tonnes) - crack_start
+    by_cracks = (along(crack_limit_mm, course.cracks, course.crack_tonnes) - crack_start) / today.crack_correction
     by_cracks = np.where(course.cracks[..., -1] < crack_limit_mm, np.inf, by_cracks)
     return np.maximum(np.broadcast_arrays(*by_wear, np.where(today.crack >= crack_limit_mm, 0, by_cracks)), 0)
 
 
 def _starts(course: Course, today: RailToday) -> tuple[np.ndarray, np.ndarray]:
-    """Where the rail joins the course, for wear and for cracks: at the same depth, and if it can at the same age."""
-    first, last = (along(today.crack + margin, course.cracks, course.crack_tonnes) for margin in (-1e-6, 1e-6))
-    return along(today.traffic_wear, course.total, course.tonnes), np.clip(today.carried, first, last)
+    """The tonnes at which the rail joins the course, for wear and for cracks."""
+    by_cracks = _crack_age(course, today.crack, today.crack_correction * today.carried)
+    return along(today.traffic_wear, course.total, course.tonnes), by_cracks
+
+
+def _crack_age(course: Course, crack: np.ndarray, carried: np.ndarray) -> np.ndarray:
+    """Of all the tonnes at which the course has such a crack, those nearest to `carried`.
+
+    A crack that is deeper than any of the course joins it where it stops growing.
+    """
+    crack = np.minimum(crack, course.cracks[..., -1])
+    first, last = (along(crack + margin, course.cracks, course.crack_tonnes) for margin in (-1e-6, 1e-6))
+    return np.clip(carried, first, last)
