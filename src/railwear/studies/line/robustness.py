@@ -39,8 +39,9 @@ def wear_range(planner: Planner) -> tuple[float, float]:
     wear = planner.railway.settings.wear
     if wear.calibration is None or wear.note.startswith(UNCALIBRATED):
         return UNCALIBRATED_WEAR_RANGE
-    low, high = wear.calibration.interval
-    return low / wear.calibration.scale, high / wear.calibration.scale
+    intervals = zip((wear.calibration.top_interval, wear.calibration.face_interval), wear.scales, strict=True)
+    factors = [end / scale for interval, scale in intervals for end in interval or ()]
+    return min(factors), max(factors)
 
 
 def _cases(planner: Planner) -> Iterator[tuple[str, Assumptions, Costs]]:
