@@ -14,6 +14,7 @@ from railwear.profiles import load_profile, write_profile
 
 ROOT = Path(__file__).parents[1]
 PAGES = (
+    "tutorial",
     "rail-profile",
     "grinding",
     "route-wear",

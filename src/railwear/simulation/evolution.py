@@ -150,7 +150,7 @@ class Evolution:
         for _, flow in turns:
             due = tonnes * self._shares[flow] / counts[flow]
             while due > 0:
-                passage, wear, damage = ahead.pop(flow, None) or self._pass(flow, mask)
+                passage, wear, damage = ahead.pop(flow) if flow in ahead else self._pass(flow, mask)
                 longest = np.inf if steps.tonnage_t else _SURPRISE / ((wear.max(axis=(0, 2)) / step).max() + 1e-30)
                 carried = min(due, longest)
                 depths = self._spread(carried * wear)

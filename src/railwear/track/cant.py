@@ -33,7 +33,7 @@ def rail_spacing_m(gauge_mm: Values) -> Values:
     return (gauge_mm + _HEAD_ALLOWANCE_MM) / 1e3
 
 
-def equilibrium_cant_mm(radius_m: Values, speed_km_h: Values | float, gauge_mm: float) -> Values:
+def equilibrium_cant_mm(radius_m: Values, speed_km_h: Values | float, gauge_mm: Values | float) -> Values:
     """The cant at which a vehicle feels no lateral acceleration. Less the applied cant, it is the cant deficiency.
 
     It is e v^2 / (g R), where e is `rail_spacing_m`. On standard gauge that is the familiar 11.8 V^2 / R.
@@ -44,7 +44,7 @@ def equilibrium_cant_mm(radius_m: Values, speed_km_h: Values | float, gauge_mm: 
         The curve's radius [m].
     speed_km_h : float or array
         The speed [km/h].
-    gauge_mm : float
+    gauge_mm : float or array
         The track gauge [mm].
 
     Returns

@@ -1,6 +1,7 @@
 """Years of traffic on plain curves, as the comparisons of wear need them."""
 
 import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +19,7 @@ from railwear.track import equilibrium_cant_mm
 CIRCLE_M, TRANSITION_M = 150, 60
 _CANT_SHARE, _MOST_CANT_MM = 0.7, 120  # of the cant that balances the curve
 
-Curve = tuple[float, dict[str, Any]]
+PlainCurve = tuple[float, dict[str, Any]]
 """A radius [m], and the settings in which its study differs from the defaults."""
 
 
@@ -32,7 +33,7 @@ def scratch_cache() -> Cache:
     return Cache(Path(_scratch().name), os.cpu_count() or 1)
 
 
-def histories(curves: list[Curve], whole_life: bool = False) -> list[History]:
+def histories(curves: Sequence[PlainCurve], whole_life: bool = False) -> list[History]:
     """Of level curves, simulated side by side."""
     store, requests = scratch_cache(), []
     for radius_m, changes in curves:

@@ -30,7 +30,8 @@ def zone_columns(rail: str) -> tuple[str, ...]:
 
 def design_measures(history: History) -> dict[str, float]:
     """What compares designs after the timetable's tonnage. A rail that wears out before then is renewed."""
-    edges, measures = history.arrays["edges"], {}
+    measures: dict[str, float] = {}
+    edges = history.arrays["edges"]
     lengths, area = np.diff(edges), 0.0
     for rail in RAILS:
         wear = history.wear_with_renewals(SIDE[rail], history.horizon)
@@ -83,7 +84,7 @@ def paces(history: History, side: int) -> dict[str, float]:
 
 def curve_measures(history: History) -> dict[str, float]:
     """`worst_section` after the timetable's tonnage `paces` and the share of the metal ground off, for both rails."""
-    found = {}
+    found: dict[str, float] = {}
     for rail in RAILS:
         at_horizon = worst_section(history, SIDE[rail], history.horizon)
         found |= {f"{rail}_{name}": value for name, value in at_horizon.items()}
