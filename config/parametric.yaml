@@ -20,4 +20,4 @@ studies:
       constraints:
         fatigue_damage: {at_most_times_present: 1}
     surrogate: {models: [linear, gaussian_process]}
-    verify: {tolerance_pct: 1, max_rounds: 8}
+    verify: {tolerance_pct: 1, max_rounds: 12}

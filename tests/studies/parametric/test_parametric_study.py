@@ -69,7 +69,7 @@ def test_hunting_keeps_the_optimum_from_the_softest_spring(tmp_path):
     summary, page = finished(study)
     data, optimum = study.dataset().table, summary["optimum"]
     assert data["hunting_share"][data["objective"].idxmin()] > 1 >= optimum["measures"]["optimum"]["hunting_share"]
-    assert optimum["improved"]
+    assert (optimum["improved"], optimum["held_back_by"]) == (True, ["hunting_share at most 1"])
     assert "95 % interval" in page
     assert set(optimum["other_laws"]) == {"energy", "usfd"}
 

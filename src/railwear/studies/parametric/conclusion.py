@@ -26,7 +26,9 @@ def conclude(study: ParametricStudy, verification: Verification, exports: Path) 
     cases = study.space.present, study.space.case(verification.optimum.candidate)
     _write_case(cases[1], exports / "case.yaml")
     present, optimum = _measured(study, cases)[0]
+    better = [trial for trial in verification.trials if trial.simulated < verification.optimum.simulated]
     found = {
+        "held_back_by": sorted({name for trial in better for name in trial.broken}),
         "present_design": dict(zip(study.variables, study.space.present_values(), strict=True)),
         "present_is_in_the_ranges": study.space.holds_present(),
         "present_breaks": _broken(study, present),
