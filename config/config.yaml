@@ -2,8 +2,8 @@
 studies:
   profile:
     kind: profile
-    samples: 64
-    batch_size: 32
+    samples: 48
+    batch_size: 24
     simulation:
       rail: 60N
       speed_km_h: 300
@@ -19,26 +19,24 @@ studies:
           - {kind: transition, length_m: 410}
           - {kind: curve, length_m: 1130, radius_m: 7000, cant_mm: 150}
       interval_mt: 40
-      numerics: {time_step_ms: 3}
+      numerics: {time_step_ms: 2}
     objective: {measure: peak_wear, limits: high_speed}
-    surrogate: {criterion: mape_pct}
-    search: {method: ga, population: 100, generations: 30}
-    verify: {min_rounds: 16, max_rounds: 20}
+    surrogate: {criterion: mape_pct, hidden_sizes: [3, 6]}
+    search: {method: ga, population: 60, generations: 40}
+    verify: {min_rounds: 14, max_rounds: 14}
+    sensitivity: {base_samples_log2: 9}
 
   alignment:
     kind: alignment
-    samples: 20
-    batch_size: 5
+    samples: 48
+    batch_size: 12
     test_share: 0.25
     simulation:
       rail: CHN60
       speed_km_h: 60
       traffic: [{vehicle: metro_a}]
       timetable: {trains_per_day: 40, cars_per_train: 6, years: 10}
-      # Under half the cost of paper.yaml's numerics; docs/alignment-study.md gives the difference.
-      numerics: {time_step_ms: 2}
-      longest_circle_m: 60
-      least_steps: 24
+      whole_life: false  # the samples stop after those years; railwear predict simulates each curve's life itself
     objective: {deflection_deg: 30, radius_m: [300, 800]}
     surrogate:
       models: [linear, gaussian_process, process_per_part, ann, pso_ann]
@@ -61,6 +59,6 @@ studies:
       track:
         support: ballasted
         irregularity: {spectrum: fra_5, seed: 1, min_wavelength_m: 1.524, max_wavelength_m: 60}
-        sections: [{kind: straight, length_m: 1450}]
-    objective: {fresh_tracks: 16}  # with no `record`, a synthetic one is used
+        sections: [{kind: straight, length_m: 725}]
+    objective: {runs: 384}  # with no `record`, a synthetic one is used, whose true conditions differ from those above
     verify: {tolerance_pct: 3, max_rounds: 4}

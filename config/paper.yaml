@@ -2,7 +2,7 @@
 studies:
   profile:
     kind: profile
-    samples: 320
+    samples: 160
     batch_size: 40
     simulation:
       rail: 60N
@@ -20,9 +20,18 @@ studies:
           - {kind: curve, length_m: 2000, radius_m: 7000, cant_mm: 150}
           - {kind: transition, length_m: 670}
           - {kind: straight, length_m: 280}
-    objective: {measure: equation_1}
+      numerics: {time_step_ms: 2}
+    # Equation 1 is searched as in the paper: one pass of new wheels over exactly ground rails. The paper has no guard on
+    # lost area, wheel wear or low conicity. The report adds how the crown fares in service.
+    objective:
+      measure: equation_1
+      max_area_rise_pct: null
+      max_wheel_wear_rise_pct: null
+      min_conicity: 0
+      limits: high_speed
     search: {method: ga, population: 100, generations: 40}
-    verify: {min_rounds: 48, max_rounds: 54}
+    verify: {min_rounds: 48, max_rounds: 54, exploring_share: 0.75}
+    sensitivity: {base_samples_log2: 10}
 
   alignment:
     kind: alignment
@@ -35,8 +44,9 @@ studies:
       traffic: [{vehicle: metro_a}]
       timetable: {trains_per_day: 40, cars_per_train: 6, years: 10}  # 56.064 Mt
       contact: {model: kik_piotrowski, friction: 0.35}
-      steps: {depth_mm: 0.1}  # {tonnage_t: 140160} is the paper's fixed step
-      least_steps: 48
+      wheel_ages: new
+      least_steps: 48  # steps: {tonnage_t: 140160} is the paper's fixed step
+      whole_life: false
     objective: {deflection_deg: 30, radius_m: [300, 800]}
     surrogate:
       models: [linear, gaussian_process, process_per_part, ann, pso_ann]
@@ -60,7 +70,7 @@ studies:
       track:
         support: ballasted
         irregularity: {spectrum: fra_5, seed: 1, min_wavelength_m: 1.524, max_wavelength_m: 60}
-        sections: [{kind: straight, length_m: 1450}]
-    objective: {synthetic: {duration_s: 1800}, fresh_tracks: 96}
+        sections: [{kind: straight, length_m: 725}]
+    objective: {synthetic: {duration_s: 1800}, uncertainty: {wheel_age: [0, 0]}, runs: 512}  # new wheels
     surrogate: {models: [linear, gaussian_process, rbf], centres: [25, 50, 100, 200, 300, 400, 500]}
     verify: {tolerance_pct: 3, max_rounds: 6}

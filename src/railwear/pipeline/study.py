@@ -52,6 +52,11 @@ class Study(ABC, Generic[S]):
         self.results, self.folder = results, results / name
 
     @property
+    def further_inputs(self) -> list[Path]:
+        """Files that it reads though its settings do not name them, such as those that a table names."""
+        return []
+
+    @property
     def sample_count(self) -> int:
         """How many samples the `simulate` stage runs."""
         return 0
@@ -77,6 +82,10 @@ class Study(ABC, Generic[S]):
     def features(self, points: np.ndarray) -> np.ndarray:
         """A surrogate's inputs."""
         return points
+
+    def own_inputs(self) -> dict[str, list[int]]:
+        """The columns of `features` for those outputs that are better predicted without the others."""
+        return {}
 
     def further_training_results(self, training: "Dataset", test: "Dataset") -> dict[str, Any]:
         """Entries for summary.json that the train stage adds, such as a comparison of models."""
