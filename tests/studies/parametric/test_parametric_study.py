@@ -55,12 +55,13 @@ def test_a_study_runs_from_python_and_its_optimum_can_be_simulated_again(tmp_pat
 
 
 def test_every_measure_is_simulated(tmp_path):
-    study = opened(tmp_path, tonnage_mt=0.5, no_hunting=True, overrides={"least_steps": 2})
+    study = opened(tmp_path, tonnage_mt=0.5, no_hunting=True, overrides={"least_steps": 2, "numerics": {}})
     measures = study.measure(study.sample(study.baseline).arrays)
     assert list(measures) == ["objective", *MEASURES]
     worn = rw.evolve(study.space.present, 0.5, results=tmp_path).wear
     assert measures["left_area_mm2"] == pytest.approx(worn[worn["rail"] == "left"]["area_mm2"].max())
-    assert study.space.present.contact.friction == 0.35
+    passage = study.request(study.baseline).flows[0].run
+    assert (passage.contact.friction, passage.numerics.time_step_ms) == (0.35, 1)
 
 
 def test_hunting_keeps_the_optimum_from_the_softest_spring(tmp_path):

@@ -95,7 +95,7 @@ def _qualifications(study: ParametricStudy, optimum: dict[str, Any]) -> Iterator
     ]
     yield f"The price is a rise in: {'; '.join(rises)}." if rises else f"No harm rises by over {_NOTABLE_RISE:.0%}."
     if optimum["held_back_by"]:
-        yield f"Better designs broke {' or '.join(optimum['held_back_by'])}, so the optimum may lie close to that limit."
+        yield f"Better designs broke {' or '.join(optimum['held_back_by'])}, so the optimum may lie at that limit."
     fresh = optimum.get("fresh_tracks", {})
     for name, count in fresh.get("breaks", {}).items():
         yield f"On {count} of {fresh['count']} other irregularities the optimum breaks {name}."

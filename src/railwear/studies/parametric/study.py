@@ -6,12 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from railwear.pipeline.case_service import case_service, case_wheels, case_zones, flows_of, in_the_field, is_aged
+from railwear.pipeline.case_service import (
+    case_service,
+    case_wheels,
+    case_zones,
+    field_defaults,
+    flows_of,
+    in_the_field,
+    is_aged,
+)
 from railwear.pipeline.simulated import SimulatedStudy
 from railwear.pipeline.study import Output, Values
 from railwear.profiles import Profile
-from railwear.simulation.case import Case, notes, prepare_run
+from railwear.simulation.case import Case, load_case, notes, prepare_run
 from railwear.simulation.request import Arrays
+from railwear.simulation.service import Service
 from railwear.studies.parametric.measures import HUNTING, MEASURES
 from railwear.studies.parametric.settings import ParametricSettings
 from railwear.studies.parametric.simulation import DesignRuns
@@ -33,6 +42,8 @@ class ParametricStudy(SimulatedStudy[ParametricSettings]):
         if simulation.tonnage_mt:
             case, self._assumptions = in_the_field(case)
             case_zones(case)
+            # An evolution shortens its own long time step for a fast vehicle, and a passage would not.
+            case = load_case(case, {"numerics": simulation.case.numerics})
         self.space = CaseSpace(case, simulation.parameters)
         self.variables = list(simulation.parameters)
         self.outputs = {"objective": _output(objective.measure)} | {
@@ -68,8 +79,12 @@ class ParametricStudy(SimulatedStudy[ParametricSettings]):
             case.steels,
             case.safety,
             test_km_h / 3.6 if simulation.no_hunting else None,
-            case_service(case, flows, 1e6 * simulation.tonnage_mt) if simulation.tonnage_mt else None,
+            self._service(case, 1e6 * simulation.tonnage_mt) if simulation.tonnage_mt else None,
         )
+
+    def _service(self, case: Case, tonnes: float) -> Service:
+        case = load_case(case, field_defaults(case))
+        return case_service(case, flows_of(prepare_run(case), self.wheels), tonnes)
 
     def measure(self, arrays: Arrays) -> dict[str, float]:
         found = {
