@@ -64,7 +64,6 @@ def predict(
     from railwear.files.settings import validate
     from railwear.files.tables import write_table
     from railwear.report.route_wear import draw_route_wear
-    from railwear.studies.register.reading import Register
     from railwear.tasks.prediction.curves import chosen_curves, read_tracks
     from railwear.tasks.prediction.lives import lives_in_words
     from railwear.tasks.prediction.predict import predict_curves
@@ -78,7 +77,7 @@ def predict(
     chosen = choose_study(config, study, vehicle)
     tracks = read_tracks(routes, name or (), validate(CantChoice, choice, "the options"), column or ())
     rows = chosen_curves(tracks, curve or (), from_m, to_m, straights)
-    on_record = Register(tracks, register or (), chosen.simulation, year, register_column or ())
+    on_record = chosen.register(tracks, register or (), year, register_column or ())
     reading = [*chosen.files, *on_record.files, *(file for track in tracks.values() for file in track.files), *routes]
     folder = OutputFolder(out, "predict", ["curves.csv", "routes.csv", "wear.png"], reading)
     with progress("Simulating whole lives") as show:

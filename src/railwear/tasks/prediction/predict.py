@@ -133,7 +133,7 @@ def predict(
     chosen = choose_study(config, study, vehicle)
     tracks_read = route_curves.read_tracks(routes, tracks, validate(CantChoice, cant or {}, "cant"), columns)
     tables = [register] if isinstance(register, str | Path) else register
-    on_record = Register(tracks_read, tables, chosen.simulation, year, register_columns)
+    on_record = chosen.register(tracks_read, tables, year, register_columns)
     rows = route_curves.chosen_curves(tracks_read, curves, from_m, to_m, straights)
     found = predict_curves(chosen, on_record, rows, speed_km_h, Path(results), cores)
     found.curves.attrs["notes"] = [*missing_notice(found), *found.notes]

@@ -1,5 +1,6 @@
 """The study that gives a command its traffic, track and rules: that of the config as it now stands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,9 @@ from railwear.pipeline.settings import StudySettings
 from railwear.studies.alignment.settings import AlignmentSettings, CurveSimulation
 from railwear.studies.config import PROJECT_CONFIG, read_config
 from railwear.studies.kinds import settings_model
+from railwear.studies.line.settings import LineSimulation
+from railwear.studies.register.reading import Register
+from railwear.track.routes import Route
 
 USUAL_NAME = "alignment"
 _DEFAULT_STUDY = {"kind": "alignment", "samples": 64}
@@ -35,6 +39,17 @@ class ChosenStudy:
     def files(self) -> list[Path]:
         """All that it was read from."""
         return [*([self.config] if self.config else []), *map(Path, provenance(self.settings)["input_sha256"])]
+
+    def register(
+        self, routes: dict[str, Route], tables: Sequence[str | Path], year: float | None, columns: Sequence[str]
+    ) -> Register:
+        """That of the routes. A line study's own route has the study's tables before these, and its year."""
+        own = self.simulation
+        if isinstance(own, LineSimulation) and all(
+            route.files[0].resolve() == Path(own.route.file).resolve() for route in routes.values()
+        ):
+            tables, columns, year = [*own.register_files, *tables], columns or own.register_columns, year or own.year
+        return Register(routes, tables, own, year, columns)
 
 
 def choose_study(config: str | Path | None, name: str | None, vehicle: str | None = None) -> ChosenStudy:
