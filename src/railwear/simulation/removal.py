@@ -47,7 +47,7 @@ class WearingRails:
         self._corner = int(self._start_inward[0].argmin())
         self._places = [self._place_on_grid(rail) for rail in start]
         scanned = [[self.grid.scan(rail)[0] for rail in pair] for pair in own]
-        self.move_to(np.array(scanned or [self._start_inward] * stations.size))
+        self.move_to(np.array(scanned) if own else np.tile(self._start_inward, (stations.size, 1, 1)))
 
     def move_to(self, inward: np.ndarray) -> None:
         """Give the surfaces these places."""

@@ -17,7 +17,7 @@ from railwear.profiles.files import read_scan
 from railwear.profiles.labels import find_labels
 from railwear.profiles.measured import HeadWear, measure_head
 from railwear.profiles.polyline import inclined
-from railwear.simulation.grinding import GrindingZone, Template, cut, place
+from railwear.simulation.grinding import GrindingZone, Template, head_top, place
 from railwear.simulation.limits import WearLimits
 
 RailSource = str | Path | ProfileFile
@@ -161,9 +161,12 @@ class Survey:
         if self._template is None or head.overlay.datum == "none":
             return Measurement(row, head)
         rail = Profile("", "rail", *(trace.rows.T / 1e3))
-        ground = cut(self._template.moved(*place(self._template, rail, np.zeros(rail.y.size))), rail)
-        row |= {"grind_mm": 1e3 * ground.depths.max(), "grind_mm2": 1e6 * np.trapezoid(ground.depths, rail.arc)}
-        return Measurement(row, head, ground.rail)
+        placed, top = self._template.moved(*place(self._template, rail, np.zeros(rail.y.size))), head_top(rail)
+        y, z = rail.y[top], rail.z[top]
+        heights, cosines = placed.surface(y)
+        above = np.maximum(heights - z, 0)
+        row |= {"grind_mm": 1e3 * (above * cosines).max(), "grind_mm2": 1e6 * np.trapezoid(above, y)}
+        return Measurement(row, head, Profile("", "rail", y, z + above))
 
 
 def tabulate(measurements: Iterable[Measurement]) -> pd.DataFrame:
