@@ -1,14 +1,15 @@
-# Grinding a main-line curve of R1200 under mixed traffic; see docs/grinding.md. Run it with
+# Grinding a greased main-line curve of R1200 under mixed traffic; see docs/grinding.md. Run it with
 #   snakemake --cores 2 --configfile config/grinding.yaml -- grinding
 # Nothing here is measured: the rails start new, and the wheels are worn by simulation.
 studies:
   grinding:
     kind: grinding
-    samples: 24
-    batch_size: 12
+    samples: 20
+    batch_size: 10
     simulation:
       rail: 60E1
       rail_grade: R260
+      lubrication: {outer: grease}
       speed_km_h: 130
       trains:
         - {name: regional, consist: [{vehicle: regional_emu, count: 4}], mt_per_year: 8}
@@ -16,13 +17,13 @@ studies:
       track:
         support: ballasted
         irregularity: {spectrum: fra_6, seed: 1}
-        sections: [{kind: curve, length_m: 40, radius_m: 1200, cant_mm: 90}]  # to the right: the left rail is high
+        sections: [{kind: curve, length_m: 30, radius_m: 1200, cant_mm: 92}]  # to the right: the left rail is high
       grinding:
-        interval_mt: [20, 80]
+        interval_mt: [25, 90]
         right: {interval_mt: [40, 320]}  # the low rail cracks far less
       limits: {preset: main_line}
-    objective: {baseline_intervals: 5, front_designs: 2, finalists: 2}
+    objective: {baseline_intervals: 4, front_designs: 2, finalists: 2}
     surrogate: {models: [linear, gaussian_process]}
     search: {population: 40, generations: 40}
-    verify: {min_rounds: 4, max_rounds: 4, tolerance_pct: 5}
+    verify: {min_rounds: 6, max_rounds: 6, tolerance_pct: 5}
     sensitivity: {base_samples_log2: 10}
