@@ -29,8 +29,9 @@ studies:
       max_wheel_wear_rise_pct: null
       min_conicity: 0
       limits: high_speed
+      fresh_tracks: 2
     search: {method: ga, population: 100, generations: 40}
-    verify: {min_rounds: 48, max_rounds: 54, exploring_share: 0.75}
+    verify: {min_rounds: 48, max_rounds: 50, exploring_share: 0.75}
     sensitivity: {base_samples_log2: 10}
 
   alignment:

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.path import Path as Polygon
+from railwear.simulation.life import first_reached, wear_lives
 
 from railwear.profiles import lay_at, load_profile
 from railwear.profiles.rail_wear import measure_wear
 from railwear.simulation.grinding import GrindingZone, Template, cut, place, surface_angle
-from railwear.simulation.life import first_reached, wear_lives
 from railwear.simulation.removal import remove_wear
 from railwear.wear.bins import BIN, bin_count
 

@@ -26,7 +26,6 @@ def calibrate(
     """
     from railwear.files.atomic import write_json
     from railwear.files.tables import write_table
-    from railwear.studies.config import PROJECT_CONFIG
     from railwear.tasks.calibration.calibrate import calibrate as fit
     from railwear.tasks.calibration.config import write_config
 

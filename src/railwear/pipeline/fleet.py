@@ -1,8 +1,6 @@
 """A fleet's worn wheels, which are simulated once and kept."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
 
 from railwear.dynamics.setup import Run
 from railwear.pipeline.cache import Cache
@@ -42,18 +40,3 @@ def worn_wheel(run: Run, settings: WheelWear, cache: Cache, wear: WearSettings |
     history = cache.needed(request, f"wearing the wheels of {run.vehicle.name}")
     wheel = wheel_at(history, run.wheel, history["distance_km"][-1])
     return replace(wheel, name=f"{run.wheel.name} worn {settings.depth_mm:g} mm")
-
-
-class _Entry(Protocol):
-    @property
-    def wheel_wear(self) -> WheelWear | None: ...
-
-
-def with_worn_wheels(traffic: Sequence[_Entry], runs: Sequence[Run], wear: WearSettings, cache: Cache) -> list[Run]:
-    """The runs, with the wheels that the traffic asks to have worn. Their names and notes stay."""
-    worn = list(runs)
-    for index, (part, run) in enumerate(zip(traffic, runs, strict=True)):
-        if part.wheel_wear:
-            wheel = worn_wheel(run, part.wheel_wear, cache, wear)
-            worn[index] = replace(run, wheel=replace(run.wheel, y=wheel.y, z=wheel.z))
-    return worn

@@ -34,7 +34,6 @@ from railwear.profiles import Profile
 _MM = 1e-3
 _TOLERANCE = 1e-7
 _CHECK_STEP = 1e-5
-_MEDIAN_DEPTH_SHARE = 0.06  # a deep centre sharpens the shoulders, and few such crowns keep the pressure down
 
 
 class CrownSettings(Settings):
@@ -48,11 +47,12 @@ class CrownSettings(Settings):
 class CrownSpace:
     """The feasible crowns of `rail`. A design is a point of the unit cube, its entries named by `names`.
 
-    `depths` and `slopes` take any array of designs along its last axis.
+    `depths` and `slopes` take any array of designs along its last axis. Half of all designs grind the centre by
+    less than the share `median_depth` of what is feasible.
     """
 
-    def __init__(self, rail: Profile, settings: CrownSettings) -> None:
-        self.rail, self.settings = rail, settings
+    def __init__(self, rail: Profile, settings: CrownSettings, median_depth: float = 0.3) -> None:
+        self.rail, self.settings, self._median_depth = rail, settings, median_depth
         half_width = settings.half_width_mm * _MM
         self.design_y = half_width * np.arange(1 - settings.points, settings.points, 2) / settings.points
         self.names = ["centre_depth", "centre_tilt"] + [
@@ -155,7 +155,7 @@ class CrownSpace:
         middle = y.size // 2
         gauge, field, arm = top[middle - 1], top[middle], y[middle]
         unground, chord = (gauge + field) / 2, (top[0] + top[-1]) / 2
-        z = unground + min(chord - unground, limit) * _skew(depth_share, _MEDIAN_DEPTH_SHARE)
+        z = unground + min(chord - unground, limit) * _skew(depth_share, self._median_depth)
         least_slope = np.maximum((field - z) / arm, (z - top[0]) / y[-1])
         greatest_slope = np.minimum((z - gauge) / arm, (top[-1] - z) / y[-1])
         # The steepest tilts put every wheel on one shoulder, so they get less of the cube.

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from railwear.pipeline.cache import Cache
-from railwear.pipeline.rolling_stock import RollingStock
 from railwear.pipeline.fleet import worn_wheel
-from railwear.profiles import Profile, load_profile
+from railwear.pipeline.rolling_stock import RollingStock
+from railwear.profiles import Profile
 from railwear.simulation.evolution import Flow, Scenario, StepSettings
 from railwear.simulation.rails import lay_on, turn_of
 from railwear.simulation.service import Service
@@ -31,10 +31,9 @@ _DEEPEST_STEP = 0.03e-3  # m of the unground rail's wear in one passage
 class CrownSimulator:
     """Rail wear is on `arc`, along the unground rail. Each `fresh` number above 0 gives other draws and track errors."""
 
-    def __init__(self, settings: ProfileSimulation, cache: Cache) -> None:
+    def __init__(self, settings: ProfileSimulation, space: CrownSpace, cache: Cache) -> None:
         self.settings, self._cache = settings, cache
-        self.rail = load_profile(settings.rail, "rail")
-        self.space = CrownSpace(self.rail, settings.crown)
+        self.rail, self.space = space.rail, space
         self.arc = np.arange(BIN / 2, self.rail.arc[-1], BIN)
         top = np.abs(self.rail.z - self.rail.z.min()) < _TOP_DEPTH
         self.design_arc = np.interp(self.space.design_y, self.rail.y[top], self.rail.arc[top])

@@ -9,7 +9,9 @@ import numpy as np
 
 from railwear.pipeline.simulated import SimulatedStudy
 from railwear.pipeline.study import Output, Values
+from railwear.profiles import load_profile
 from railwear.simulation.request import Arrays, Request
+from railwear.studies.profile.crown import CrownSpace
 from railwear.studies.profile.features import StillWheelsets
 from railwear.studies.profile.measures import equation_1, peak_wear
 from railwear.studies.profile.metal import MetalAccount
@@ -19,6 +21,8 @@ from railwear.wear.bins import BIN
 
 _LEAST_WEAR = 1e-12
 _LEAST_CONICITY = 1e-3
+_MEDIAN_DEPTHS = {"peak_wear": 0.06, "equation_1": 0.3}
+"""Where the samples lie thickest. A deep centre sharpens the shoulders, on which worn wheels bear."""
 
 
 class ProfileStudy(SimulatedStudy[ProfileSettings]):
@@ -26,16 +30,18 @@ class ProfileStudy(SimulatedStudy[ProfileSettings]):
 
     def __init__(self, name: str, settings: ProfileSettings, results: Path, threads: int = 1) -> None:
         super().__init__(name, settings, results, threads)
-        self.simulator = CrownSimulator(settings.simulation, self.cache)
-        self.space, self.shares = self.simulator.space, self.simulator.shares
+        simulation, self.in_service = settings.simulation, settings.objective.measure == "peak_wear"
+        rail = load_profile(simulation.rail, "rail")
+        self.space = CrownSpace(rail, simulation.crown, _MEDIAN_DEPTHS[settings.objective.measure])
+        self.simulator = CrownSimulator(simulation, self.space, self.cache)
+        self.shares = self.simulator.shares
         self.metal = MetalAccount(self.space, settings)
         self.variables = self.space.names
-        self.in_service = settings.objective.measure == "peak_wear"
         self._numbers = range(1, len(self.shares) + 1)
         supporting = ["lost_area_mm2", "pressure_mpa", "peak_pressure_mpa", "safety_share"]
         by_vehicle = ["wheel_wear_mm", "conicity"]
         if self.in_service:
-            label = f"peak wear [mm in {settings.simulation.interval_mt:g} Mt]"
+            label = f"peak wear [mm in {simulation.interval_mt:g} Mt]"
             by_vehicle.append("worn_conicity")
         else:
             label = "equation 1 [mm per pass]"
