@@ -28,18 +28,15 @@ studies:
 
   alignment:
     kind: alignment
-    samples: 20
-    batch_size: 5
+    samples: 48
+    batch_size: 12
     test_share: 0.25
     simulation:
       rail: CHN60
       speed_km_h: 60
       traffic: [{vehicle: metro_a}]
       timetable: {trains_per_day: 40, cars_per_train: 6, years: 10}
-      # Under half the cost of paper.yaml's numerics; docs/alignment-study.md gives the difference.
-      numerics: {time_step_ms: 2}
-      longest_circle_m: 60
-      least_steps: 24
+      whole_life: false  # the samples stop after those years; railwear predict simulates each curve's life itself
     objective: {deflection_deg: 30, radius_m: [300, 800]}
     surrogate:
       models: [linear, gaussian_process, process_per_part, ann, pso_ann]
@@ -62,6 +59,6 @@ studies:
       track:
         support: ballasted
         irregularity: {spectrum: fra_5, seed: 1, min_wavelength_m: 1.524, max_wavelength_m: 60}
-        sections: [{kind: straight, length_m: 1450}]
-    objective: {fresh_tracks: 16}  # with no `record`, a synthetic one is used
+        sections: [{kind: straight, length_m: 725}]
+    objective: {runs: 384}  # with no `record`, a synthetic one is used, whose true conditions differ from those above
     verify: {tolerance_pct: 3, max_rounds: 4}

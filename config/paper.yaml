@@ -45,8 +45,9 @@ studies:
       traffic: [{vehicle: metro_a}]
       timetable: {trains_per_day: 40, cars_per_train: 6, years: 10}  # 56.064 Mt
       contact: {model: kik_piotrowski, friction: 0.35}
-      steps: {depth_mm: 0.1}  # {tonnage_t: 140160} is the paper's fixed step
-      least_steps: 48
+      wheel_ages: new
+      least_steps: 48  # steps: {tonnage_t: 140160} is the paper's fixed step
+      whole_life: false
     objective: {deflection_deg: 30, radius_m: [300, 800]}
     surrogate:
       models: [linear, gaussian_process, process_per_part, ann, pso_ann]
@@ -70,7 +71,7 @@ studies:
       track:
         support: ballasted
         irregularity: {spectrum: fra_5, seed: 1, min_wavelength_m: 1.524, max_wavelength_m: 60}
-        sections: [{kind: straight, length_m: 1450}]
-    objective: {synthetic: {duration_s: 1800}, fresh_tracks: 96}
+        sections: [{kind: straight, length_m: 725}]
+    objective: {synthetic: {duration_s: 1800}, uncertainty: {wheel_age: [0, 0]}, runs: 512}  # new wheels
     surrogate: {models: [linear, gaussian_process, rbf], centres: [25, 50, 100, 200, 300, 400, 500]}
     verify: {tolerance_pct: 3, max_rounds: 6}

@@ -29,7 +29,7 @@ _DEEPEST_STEP = 0.03e-3  # m of the unground rail's wear in one passage
 
 
 class CrownSimulator:
-    """Rail wear is on `arc`, along the unground rail. Each `fresh` number above 0 gives other draws and track errors."""
+    """Rail wear is on `arc`, along the unground rail. Each `fresh` number above 0 gives other draws and tracks."""
 
     def __init__(self, settings: ProfileSimulation, space: CrownSpace, cache: Cache) -> None:
         self.settings, self._cache = settings, cache

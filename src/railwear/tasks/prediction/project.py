@@ -1,5 +1,6 @@
 """The study that gives a command its traffic, track and rules: that of the config as it now stands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,12 @@ from railwear.files.settings import validate
 from railwear.pipeline.provenance import provenance
 from railwear.pipeline.settings import StudySettings
 from railwear.studies.alignment.settings import AlignmentSettings, CurveSimulation
+from railwear.studies.calibration import read_calibration, with_calibration
 from railwear.studies.config import PROJECT_CONFIG, read_config
 from railwear.studies.kinds import settings_model
+from railwear.studies.line.settings import LineSimulation
+from railwear.studies.register.reading import Register
+from railwear.track.routes import Route
 
 USUAL_NAME = "alignment"
 _DEFAULT_STUDY = {"kind": "alignment", "samples": 64}
@@ -36,6 +41,17 @@ class ChosenStudy:
         """All that it was read from."""
         return [*([self.config] if self.config else []), *map(Path, provenance(self.settings)["input_sha256"])]
 
+    def register(
+        self, routes: dict[str, Route], tables: Sequence[str | Path], year: float | None, columns: Sequence[str]
+    ) -> Register:
+        """That of the routes. A line study's own route has the study's tables before these, and its year."""
+        own = self.simulation
+        if isinstance(own, LineSimulation) and all(
+            route.files[0].resolve() == Path(own.route.file).resolve() for route in routes.values()
+        ):
+            tables, columns, year = [*own.register_files, *tables], columns or own.register_columns, year or own.year
+        return Register(routes, tables, own, year, columns)
+
 
 def choose_study(config: str | Path | None, name: str | None, vehicle: str | None = None) -> ChosenStudy:
     """The study `name` of `config`, which is by default the project's. Without a name, its only study of curves.
@@ -56,7 +72,8 @@ def choose_study(config: str | Path | None, name: str | None, vehicle: str | Non
     if vehicle:
         study = study | {"simulation": _with_vehicle(study.get("simulation", {}), vehicle)}
     model = settings_model(study["kind"]) if path else AlignmentSettings
-    return ChosenStudy(name, validate(model, study, f"{path or 'the defaults'}: studies.{name}"), path)
+    settings = validate(model, study, f"{path or 'the defaults'}: studies.{name}")
+    return ChosenStudy(name, settings if path else with_calibration(settings, read_calibration(PROJECT_CONFIG)), path)
 
 
 def _is_of_curves(study: dict[str, Any]) -> bool:
