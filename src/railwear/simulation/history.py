@@ -14,6 +14,7 @@ from railwear.simulation.service import PEAKS
 
 ENDS = ("side wear", "vertical wear", "total wear", "fatigue")
 """What can end a life. Where grinding took most of the metal, a limit of wear is named "grinding" instead."""
+_FIRST_PASSAGES = 3  # one for each age of wheel
 
 
 class Life(NamedTuple):
@@ -99,6 +100,11 @@ class History:
         """By index, its peak in each passage of one entry of the traffic."""
         passages = self.arrays.get("passages", np.zeros((0, 2 + len(PEAKS))))
         return dict(zip(PEAKS, passages[passages[:, 0] == entry, 2:].T, strict=True))
+
+    def usual_pressure_mpa(self, entry: int) -> float:
+        """The sustained pressure of that entry's middling passage, on the first rails or over their life."""
+        pressures = self.peaks(entry)["sustained_pressure_mpa"]
+        return float(max(np.median(pressures[:_FIRST_PASSAGES]), np.median(pressures))) if pressures.size else 0.0
 
 
 def first_reached(tonnes: np.ndarray, shares: np.ndarray) -> float:

@@ -25,7 +25,7 @@ from railwear.simulation.evolution import Round
 from railwear.simulation.history import History
 from railwear.simulation.request import Arrays, Request
 from railwear.simulation.service import RailsInService, Service
-from railwear.studies.alignment.danger import PRESSURE_QUANTILE, SAFETY_QUANTILE
+from railwear.studies.alignment.danger import SAFETY_QUANTILE
 from railwear.studies.config import RESULTS
 from railwear.tasks.simulate import safety_figures, yielding
 from railwear.track import sample_alignment
@@ -100,7 +100,7 @@ class WornTrack:
         """As summary.json. A life is None beyond the tonnage. The `indices` are exceeded by one passage in ten."""
         run, peaks = prepare_run(self.case), self.history.peaks(0)
         indices = {name: float(np.quantile(values, SAFETY_QUANTILE)) for name, values in peaks.items() if values.size}
-        pressure_mpa = float(np.quantile(peaks["sustained_pressure_mpa"], PRESSURE_QUANTILE)) if indices else 0.0
+        pressure_mpa = self.history.usual_pressure_mpa(0)
         rails = self.lives.set_index("rail").replace(np.inf, None)
         return {
             "outcome": "completed",

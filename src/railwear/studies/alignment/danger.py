@@ -16,7 +16,6 @@ _LABELS = {
     "peak_body_vertical_m_s2": ("vertical body acceleration", " m/s2"),
 }
 SAFETY_QUANTILE = 0.9  # a limit counts as broken if one passage in ten breaks it, however many are simulated
-PRESSURE_QUANTILE = 0.75
 
 
 class Exposure(NamedTuple):
@@ -40,7 +39,7 @@ def _exposures(history: History, simulator: CurveSimulator) -> Iterator[tuple[bo
             continue
         for index, limit in settings.safety.on_peaks(movement.vehicle).items():
             yield True, Exposure(name, *_LABELS[index], float(np.quantile(peaks[index], SAFETY_QUANTILE)), limit)
-        pressure_gpa = float(np.quantile(peaks["sustained_pressure_mpa"], PRESSURE_QUANTILE)) / 1e3
+        pressure_gpa = history.usual_pressure_mpa(entry) / 1e3
         yield False, Exposure(name, "contact pressure", " GPa", pressure_gpa, hardness_gpa)
 
 
