@@ -13,7 +13,8 @@ from railwear.wear.bins import deposit
 from railwear.wear.fatigue import deposit_fatigue
 from railwear.wear.samples import take_contact_details, take_sample
 
-_STEPS_PER_WEAR = 2  # by default 2 ms, as in the rail-profile paper
+# Wear is summed every so many steps: about every 7 cm, a fifteenth of the shortest irregularity, within these counts.
+_WEAR_SPACING, _STEPS_PER_WEAR = 0.07, (2, 4)
 
 
 class Ledger(NamedTuple):
@@ -42,13 +43,14 @@ def roll_on(
 ) -> int:
     """Run until the car's middle reaches `until` [m], `samples` is full or the run fails; count the samples."""
     state = model.state[0]
-    taken = 0
+    taken, rolled = 0, state.target_speed * state.step
+    steps_per_wear = min(max(int(_WEAR_SPACING / rolled), _STEPS_PER_WEAR[0]), _STEPS_PER_WEAR[1])
     while taken < samples.size and state.distance < until:
         advance(model, contact)
         if state.outcome:
             break
-        if state.steps % _STEPS_PER_WEAR == 0:
-            _wear(model, contact, ledger)
+        if state.steps % steps_per_wear == 0:
+            _wear(model, contact, ledger, state.speed * state.step * steps_per_wear)
         if state.steps % steps_per_sample == 0:
             take_sample(samples[taken], model, contact, sensor_map)
             if contact_details:
@@ -58,9 +60,10 @@ def roll_on(
 
 
 @kernel
-def _wear(model: Model, contact: Contact, ledger: Ledger) -> None:
+def _wear(model: Model, contact: Contact, ledger: Ledger, distance: float) -> None:
+    """Add the wear of rolling `distance` [m] as the wheels now stand."""
     state, rules, law = model.state[0], contact.rules[0], ledger.law[0]
-    distance, stretches = state.speed * state.step * _STEPS_PER_WEAR, ledger.rolled.size
+    stretches = ledger.rolled.size
     for a in range(model.axles.size):
         s = state.distance + model.axles[a].offset
         while ledger.stretch[a] < stretches and s >= ledger.edges[ledger.stretch[a] + 1]:
