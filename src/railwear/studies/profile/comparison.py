@@ -12,6 +12,7 @@ from railwear.studies.profile.study import ProfileStudy
 from railwear.track import Irregularity
 
 LEAST_DRAWS = 20
+NOT_SIGNIFICANT = "its gain is not significant"
 _CONFIDENCE = 0.95
 _PEAK_SCATTER = 0.05  # [E] of a run's single highest pressure from one irregularity to the next
 
@@ -57,8 +58,9 @@ def compare(study: ProfileStudy, point: np.ndarray, in_service: bool) -> dict[st
     if in_service:
         found |= _gain(study, point, *([sample.arrays for sample in samples] for samples in (original, ground)))
         found["draws"] = sum(sample.arrays["share"].size for sample in ground)
-        if found["gain_pct"]["interval"][0] <= 0:
-            faults.insert(0, "its gain is not significant" if found["gain_pct"]["mean"] > 0 else "it wears deeper")
+        worst, best = found["gain_pct"]["interval"]
+        if worst <= 0:
+            faults.insert(0, "it wears deeper" if best < 0 else NOT_SIGNIFICANT)
         elif found["life_mt"]["optimised"] <= found["life_mt"]["baseline"]:
             faults.insert(0, "it does not pay for its first cut within the rail's life")
     else:

@@ -11,7 +11,7 @@ from railwear.pipeline.laws import under_other_laws
 from railwear.pipeline.verification import Trial, Verification, after_verification
 from railwear.profiles import write_profile
 from railwear.simulation.stability import HUNTING_AMPLITUDE, residual_amplitude
-from railwear.studies.profile.comparison import changes, compare, fresh_samples, mean_measures
+from railwear.studies.profile.comparison import NOT_SIGNIFICANT, changes, compare, fresh_samples, mean_measures
 from railwear.studies.profile.crown import check
 from railwear.studies.profile.study import ProfileStudy
 
@@ -28,7 +28,7 @@ def conclude(study: ProfileStudy, verification: Verification, exports: Path) -> 
     for trial in _finalists(verification):
         tried.append((trial, found := _confirm(study, trial.candidate, study.in_service)))
         # Trying crowns until one is significant by chance would void the interval.
-        if not found["faults"] or (study.in_service and found.get("gain_pct", {}).get("interval", [1])[0] <= 0):
+        if not found["faults"] or NOT_SIGNIFICANT in found["faults"]:
             break
     optimum = next((trial for trial, found in tried if not found["faults"]), verification.baseline)
     record = verification.record(optimum) | _export(study, optimum.candidate, exports)
