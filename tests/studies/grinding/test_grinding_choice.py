@@ -22,6 +22,8 @@ def test_the_interval_covers_the_true_ratio_95_times_in_100():
         ((200, 120, 70), (927, 927, 927), (931, 931, 931), "baseline"),
         ((80, 80, 80), (60, 60, 60), (75, 75, 75), "untouched"),  # it beats only a plan that is worse than none
         ((80, 80, 80), (60, 60, 60), (95, 95, 95), "design"),
+        ((900, 200, 100), (600, 500, 400), (600, 500, 400), "baseline"),  # doing nothing risks far more
+        ((900, 900, 400), (600, 550, 500), (720, 700, 450), "untouched"),
         ((80, 80, 80), (80, 80, 80), (80, 80, 80), "untouched"),
     ],
 )

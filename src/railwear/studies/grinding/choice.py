@@ -9,6 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import t as student
 
+UNTOUCHED = "untouched"
+"""The name of the plan that leaves the rails alone."""
+
 _CONFIDENCE = 0.95
 _LEAST_GAIN = 1.02
 """[E] The length of the simulation's steps moves a life by about this, and no draws show that."""
@@ -34,10 +37,15 @@ def typical(lives: np.ndarray, axis: int | None = None) -> np.ndarray:
     return np.exp(np.log(lives).mean(axis=axis))
 
 
-def objection(lives: np.ndarray, other: np.ndarray) -> str:
-    """Why `lives` do not beat the `other` plan's; empty if they gain significantly and lose at no rate of growth."""
-    if (typical(lives / other, axis=1) < 1).any():
-        return "loses at one rate of crack growth"
+def objection(lives: np.ndarray, other: np.ndarray, other_is_untouched: bool = False) -> str:
+    """Why `lives` do not beat the `other` plan's; empty if they gain significantly and lose at no rate of growth.
+
+    Rails left alone often last longest if cracks grow slowly, and fail early if they grow fast. Against them a plan
+    may therefore lose at one rate, if it gains more at another.
+    """
+    ratios = typical(lives / other, axis=1)
+    if ratios.min() < (1 / ratios.max() if other_is_untouched else 1):
+        return "loses within the range of crack growth"
     gain = LifeRatio.of(typical(lives / other, axis=0))
     return "" if gain.low > 1 and gain.ratio >= _LEAST_GAIN else "gains too little to be told from chance"
 
@@ -46,7 +54,7 @@ def best_of(lives: Mapping[str, np.ndarray]) -> str:
     """The name of the plan to follow. They come in order of effort, and each must beat the one that holds so far."""
     holding, *others = lives
     for name in others:
-        if not objection(lives[name], lives[holding]):
+        if not objection(lives[name], lives[holding], holding == UNTOUCHED):
             holding = name
     return holding
 

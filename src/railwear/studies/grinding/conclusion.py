@@ -12,7 +12,8 @@ from railwear.pipeline.laws import under_other_laws
 from railwear.pipeline.verification import Trial, Verification, after_verification
 from railwear.simulation.cracks import CENTRAL, GROWTH_FACTORS
 from railwear.simulation.operation import LONGEST_LIFE_YEARS
-from railwear.studies.grinding.choice import LifeRatio, best_of, least_regret, objection, typical
+from railwear.simulation.request import Arrays
+from railwear.studies.grinding.choice import UNTOUCHED, LifeRatio, best_of, least_regret, objection, typical
 from railwear.studies.grinding.deliverables import export
 from railwear.studies.grinding.simulation import GrindingPlan
 from railwear.studies.grinding.study import GROWTHS, SEARCHED_GROWTH, GrindingStudy, first_end, life_mt
@@ -34,18 +35,18 @@ def conclude(study: GrindingStudy, verification: Verification, exports: Path) ->
     simulate_front(study, verification)
     trial, finalists = _best_finalist(study, verification)
     plans = {
-        "untouched": GrindingPlan(study.baseline, None),
+        UNTOUCHED: GrindingPlan(study.baseline, None),
         "baseline": study.regrinding,
         "design": study.plan(trial.candidate),
     }
     draws = range(1, study.settings.objective.fresh_tracks + 1)
     samples = dict(zip(plans, study.lives(list(plans.values()), GROWTHS, draws), strict=True))
-    for name in ("untouched", "baseline"):
+    for name in (UNTOUCHED, "baseline"):
         if failure := next((sample.failure for sample in samples[name].flat if sample.failure), ""):
             raise InputError(f"on fresh track {failure}; check the vehicles, speeds and track")
     lives = {name: _lives_mt(found) for name, found in samples.items()}
     fault = _fault(study, trial, samples["design"])
-    simpler = {name: lives[name] for name in ("untouched", "baseline")}
+    simpler = {name: lives[name] for name in (UNTOUCHED, "baseline")}
     chosen = best_of(simpler if fault else lives)
     rival = best_of(simpler) if chosen == "design" else next(name for name in simpler if name != chosen)
 
@@ -62,7 +63,9 @@ def conclude(study: GrindingStudy, verification: Verification, exports: Path) ->
         "improved": chosen == "design",
         "choice": chosen,
         "rival": rival,
-        "objection": "" if chosen == "design" else fault or objection(lives["design"], lives[chosen]),
+        "objection": ""
+        if chosen == "design"
+        else fault or objection(lives["design"], lives[chosen], chosen == UNTOUCHED),
         "fresh_tracks": len(draws),
         "growth_factors": GROWTH_FACTORS,
         "plans": outcomes,
@@ -117,13 +120,14 @@ def _mean_measures(study: GrindingStudy, samples: np.ndarray) -> dict[str, Any]:
 def _outcome(study: GrindingStudy, plan: GrindingPlan, samples: np.ndarray) -> dict[str, Any]:
     """A plan's lives by rate of growth, and its measures at the central rate.
 
-    A rail that is not ground a second time within its life has no interval.
+    A rail that is not ground after the start has no interval.
     """
     lives, measures = typical(_lives_mt(samples), axis=1), _mean_measures(study, samples[CENTRAL])
     design, intervals = study.describe(plan.point), {}
-    for side in SIDES:
+    for number, side in enumerate(SIDES):
+        again = np.mean([_is_ground_again(sample.arrays, number) for sample in samples[CENTRAL]]) >= 0.5
         interval = float(design[f"{side}_interval_mt"])
-        intervals[side] = interval if interval < lives[CENTRAL] and measures[f"{side}_grindings"] > 1 else None
+        intervals[side] = interval if again and interval < lives[CENTRAL] else None
     ends = [first_end(sample.arrays) for sample in samples[:, 0]]
     years = study.simulator.tonnage.years_for(1e6 * lives)
     return {
@@ -135,6 +139,11 @@ def _outcome(study: GrindingStudy, plan: GrindingPlan, samples: np.ndarray) -> d
         "ended_by": [f"{life.limit}, {SIDES[side]} rail" if life.limit else None for side, life in ends],
         "measures": measures,
     }
+
+
+def _is_ground_again(arrays: Arrays, side: int) -> bool:
+    ground = arrays["ground"][:, 0, side]
+    return bool(ground[-1] > ground[arrays["tonnes"] == 0][-1])
 
 
 def _gains(lives: np.ndarray, other: np.ndarray) -> dict[str, Any]:
