@@ -18,13 +18,13 @@ studies:
     search: {method: pso, population: 12, generations: 5}
     verify: {max_rounds: 1}
     sensitivity: {base_samples_log2: 6}
-    objective: {synthetic: {seed: 1}}
-  hidden_2: {<<: *study, objective: {synthetic: {seed: 2}}}
-  hidden_3: {<<: *study, objective: {synthetic: {seed: 3}}}
-  hidden_4: {<<: *study, objective: {synthetic: {seed: 4}}}
-  hidden_5: {<<: *study, objective: {synthetic: {seed: 5}}}
-  hidden_6: {<<: *study, objective: {synthetic: {seed: 6}}}
-  hidden_7: {<<: *study, objective: {synthetic: {seed: 7}}}
-  hidden_8: {<<: *study, objective: {synthetic: {seed: 8}}}
-  hidden_9: {<<: *study, objective: {synthetic: {seed: 9}}}
-  hidden_10: {<<: *study, objective: {synthetic: {seed: 10}}}
+    objective: {synthetic: {seed: 21}}
+  hidden_2: {<<: *study, objective: {synthetic: {seed: 22}}}
+  hidden_3: {<<: *study, objective: {synthetic: {seed: 23}}}
+  hidden_4: {<<: *study, objective: {synthetic: {seed: 24}}}
+  hidden_5: {<<: *study, objective: {synthetic: {seed: 25}}}
+  hidden_6: {<<: *study, objective: {synthetic: {seed: 26}}}
+  hidden_7: {<<: *study, objective: {synthetic: {seed: 27}}}
+  hidden_8: {<<: *study, objective: {synthetic: {seed: 28}}}
+  hidden_9: {<<: *study, objective: {synthetic: {seed: 29}}}
+  hidden_10: {<<: *study, objective: {synthetic: {seed: 30}}}

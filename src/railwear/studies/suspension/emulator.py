@@ -25,16 +25,17 @@ class Emulator:
         x = _TO_UNIT_VARIANCE * (points - 0.5)
         member = stretches[:, None] == np.unique(stretches)
         offsets = np.linalg.lstsq(np.hstack([member, x]), levels, rcond=None)[0][: member.shape[1]]
-        self._mean = np.log(np.exp(offsets).mean(axis=0))  # powers average, not their logarithms
 
         left, sizes, right = np.linalg.svd(levels - member @ offsets, full_matrices=False)
         scores, self._shapes = left * np.sqrt(len(x)), sizes[:, None] * right / np.sqrt(len(x))
         self._processes = [_process(x, score) for score in scores.T[:_COMPONENTS]]
-        errors = np.sqrt(_LEAST_ERROR_SHARE) * scores
-        for error, process in zip(errors.T, self._processes, strict=False):
-            error[:] = _left_out_errors(process)
-        errors = errors @ self._shapes
+        misses, error_shares = scores.copy(), np.full(len(sizes), _LEAST_ERROR_SHARE)
+        for component, process in enumerate(self._processes):
+            misses[:, component], error_shares[component] = _left_out(process)
+        errors, noise = (misses * np.sqrt(shares) @ self._shapes for shares in (error_shares, 1 - error_shares))
         self.covariance = errors.T @ errors / len(x)
+        # A long record averages powers, and the mean of their logarithms falls short of that by half its variance.
+        self._mean = np.log(np.exp(offsets).mean(axis=0)) + noise.var(axis=0) / 2
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         scores = np.transpose([process.predict(_TO_UNIT_VARIANCE * (points - 0.5)) for process in self._processes])
@@ -46,9 +47,9 @@ def _process(x: np.ndarray, y: np.ndarray) -> GaussianProcess:
     return searched.set_params(max_iterations=1).fit(x, y)
 
 
-def _left_out_errors(process: GaussianProcess) -> np.ndarray:
-    """Each row's miss when left out (Rasmussen and Williams, 2006, eq. 5.12), scaled to the share that is not noise."""
+def _left_out(process: GaussianProcess) -> tuple[np.ndarray, float]:
+    """Each row's miss when left out (Rasmussen and Williams, 2006, eq. 5.12), and the share of it that is not noise."""
     correlation, _ = matern(process.points_, process.points_)
     variances = 1 / np.linalg.inv(correlation + process.noise_ratio_ * np.eye(len(correlation))).diagonal()
     share = np.clip(_OPTIMISM * (1 - process.noise_ratio_ / variances.mean()), _LEAST_ERROR_SHARE, 1)
-    return np.sqrt(share) * process.weights_ * variances
+    return process.weights_ * variances, share
