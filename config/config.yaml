@@ -62,5 +62,5 @@ studies:
         support: ballasted
         irregularity: {spectrum: fra_5, seed: 1, min_wavelength_m: 1.524, max_wavelength_m: 60}
         sections: [{kind: straight, length_m: 725}]
-    objective: {runs: 384}  # with no `record`, a synthetic one is used, whose true conditions differ from those above
+    objective: {runs: 512}  # with no `record`, a synthetic one is used, whose true conditions differ from those above
     verify: {tolerance_pct: 3, max_rounds: 4}

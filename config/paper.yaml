@@ -61,6 +61,6 @@ studies:
         support: ballasted
         irregularity: {spectrum: fra_5, seed: 1, min_wavelength_m: 1.524, max_wavelength_m: 60}
         sections: [{kind: straight, length_m: 725}]
-    objective: {synthetic: {duration_s: 1800}, uncertainty: {wheel_age: [0, 0]}, runs: 512}  # new wheels
+    objective: {synthetic: {duration_s: 1800}, uncertainty: {wheel_age: [0, 0]}}  # new wheels
     surrogate: {models: [linear, gaussian_process, rbf], centres: [25, 50, 100, 200, 300, 400, 500]}
     verify: {tolerance_pct: 3, max_rounds: 6}

@@ -184,7 +184,7 @@ def test_only_what_was_measured_is_spared_the_scatter_between_tracks(tmp_path):
         study_of(tmp_path, {}, track=measured(tmp_path))
 
 
-@pytest.mark.parametrize(("fresh_tracks", "runs"), [(16, 384), (96, 1024)])
+@pytest.mark.parametrize(("fresh_tracks", "runs"), [(16, 512), (96, 1024)])
 def test_a_config_of_format_1_keeps_the_size_of_its_fit(tmp_path, fresh_tracks, runs):
     assert study_of(tmp_path, {"fresh_tracks": fresh_tracks}).settings.objective.runs == runs
 

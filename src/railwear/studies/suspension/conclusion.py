@@ -21,6 +21,7 @@ Rows = dict[str, dict[str, Any]]
 _WIDEST_DETERMINED = 0.5  # of a range
 _NEAR_END = 0.03
 _LARGEST_MISFIT = 3.0
+_LARGEST_MISFIT_AT_AN_END = 1.5  # above it, the end is what keeps the fit from the record
 
 
 @after_verification
@@ -39,11 +40,12 @@ def calibrate(study: SuspensionStudy, exports: Path) -> dict[str, Any]:
     }
     confirmation = {name: study.measure(arrays) for name, arrays in compared.items()}
     parameters, conditions = _estimates(study, posterior)
-    faults = _faults(parameters, conditions, posterior)
+    at_ends = _at_ends(parameters, "widen its factors") + _at_ends(conditions, "correct it or objective.uncertainty")
+    faults = _misfits(posterior) + (at_ends if posterior.misfits.max() > _LARGEST_MISFIT_AT_AN_END else [])
     if faults:
         for row in (*parameters.values(), *conditions.values()):
             row["determined"] = False
-    warnings = faults or _warnings(parameters, confirmation)
+    warnings = faults or at_ends + _warnings(parameters, confirmation)
 
     label = "supplied" if study.hidden is None else "synthetic"
     for file, name, found in (("parameters", "parameter", parameters), ("conditions", "condition", conditions)):
@@ -112,22 +114,21 @@ def _estimates(study: SuspensionStudy, posterior: Posterior) -> tuple[Rows, Rows
     return dict(rows[: len(wagon.names)]), dict(rows[len(wagon.names) :])
 
 
-def _faults(parameters: Rows, conditions: Rows, posterior: Posterior) -> list[str]:
-    """Why the fit is no calibration, if it is none."""
-    faults = [
+def _misfits(posterior: Posterior) -> list[str]:
+    return [
         f"No vehicle within the ranges explains the {direction} record: the misfit is {misfit:.1f} times what chance "
         "gives. Check the speed, load, track quality, units, sensor and vehicle."
         for direction, misfit in zip(DIRECTIONS, posterior.misfits, strict=True)
         if misfit > _LARGEST_MISFIT
     ]
-    remedies = (parameters, "widen its factors"), (conditions, "correct it, or widen objective.uncertainty")
-    for rows, remedy in remedies:
-        faults += [
-            f"{name} is pressed against an end of its range, so the truth may lie beyond; {remedy}."
-            for name, row in rows.items()
-            if row["at_range_end"]
-        ]
-    return faults
+
+
+def _at_ends(rows: Rows, remedy: str) -> list[str]:
+    return [
+        f"{name} is at an end of its range, so the truth may lie beyond; {remedy}."
+        for name, row in rows.items()
+        if row["at_range_end"]
+    ]
 
 
 def _warnings(parameters: Rows, confirmation: Rows) -> list[str]:

@@ -141,7 +141,7 @@ class SuspensionObjective(Settings):
     record: RecordFile | None = Field(None, description="Without one, the record is synthetic.")
     synthetic: SyntheticRecord = SyntheticRecord()
     uncertainty: Uncertainty = Uncertainty()
-    runs: int = Field(384, ge=32, le=2048, description="Of the fit, over the parameters and the uncertain conditions.")
+    runs: int = Field(512, ge=32, le=2048, description="Of the fit, over the parameters and the uncertain conditions.")
 
 
 class SuspensionSettings(StudySettings):
