@@ -19,19 +19,20 @@ from railwear.pipeline import stages
 from railwear.pipeline.dataset import Dataset
 from railwear.pipeline.settings import StudySettings
 from railwear.pipeline.simulated import SimulatedStudy
-from railwear.pipeline.study import Output
+from railwear.pipeline.study import Output, Values
 from railwear.pipeline.verification import after_verification
-from railwear.simulation.request import Request
+from railwear.simulation.request import Arrays, Request
 
 DIMENSIONS = 10
 SHAPES = ("valley", "rosenbrock", "ackley")
 _LIMITS = ("plane", "ball")
 
 
-def problem(shape, seed, x):
-    """The objective and both limits at x. The least objective within the limits is 1, where both are just reached.
+def problem(shape: str, seed: int, x: np.ndarray) -> tuple[Arrays, np.ndarray, np.ndarray]:
+    """The objective and both limits at x; the optimum; and a point within the limits that is far from it.
 
-    The objective is 1, plus a shape that is zero at one point and positive elsewhere, plus the room to both limits.
+    The objective is 1, plus a shape that is zero at the optimum and positive elsewhere, plus the room to both limits.
+    So its least value within the limits is 1, where both are just reached.
     """
     random = np.random.default_rng(seed)
     best, turn = random.uniform(0.2, 0.8, DIMENSIONS), np.linalg.qr(random.normal(size=(DIMENSIONS,) * 2))[0]
@@ -59,44 +60,43 @@ class Evaluation(Request):
     seed: int
     point: np.ndarray
 
-    def run(self):
+    def run(self) -> Arrays:
         return problem(self.shape, self.seed, self.point)[0]
 
 
 class KnownOptimum(SimulatedStudy):
     """The settings' `simulation` is the shape's name."""
 
-    def __init__(self, settings, results):
+    def __init__(self, settings: StudySettings, results: Path) -> None:
         super().__init__(f"{settings.simulation}_{settings.seed}", settings, results)
         self.variables = [f"x{axis}" for axis in range(DIMENSIONS)]
         self.outputs = {"objective": Output("objective")} | {name: Output(name, supporting=True) for name in _LIMITS}
 
-    def describe(self, points):
+    def describe(self, points: np.ndarray) -> Arrays:
         return {}
 
-    def request(self, point):
+    def request(self, point: np.ndarray) -> Evaluation:
         return Evaluation(self.settings.simulation, self.settings.seed, point)
 
-    def measure(self, arrays):
+    def measure(self, arrays: Arrays) -> dict[str, float]:
         return {name: float(value) for name, value in arrays.items()}
 
     @property
-    def baseline(self):
-        """Within the limits, and far from the optimum."""
+    def baseline(self) -> np.ndarray:
         return np.clip(problem(self.settings.simulation, self.settings.seed, np.zeros(DIMENSIONS))[2], 0, 1)
 
-    def objective(self, candidates, values):
+    def objective(self, candidates: np.ndarray, values: Values) -> np.ndarray:
         return values["objective"]
 
-    def constraints(self, candidates, values):
+    def constraints(self, candidates: np.ndarray, values: Values) -> Arrays:
         return {name: values[name] for name in _LIMITS}
 
-    def gain_left_pct(self, objective):
+    def gain_left_pct(self, objective: float) -> float:
         return 100 * (objective - 1) / (self.request(self.baseline).run()["objective"] - 1)
 
 
-def make_study(shape, seed, results):
-    """With the default profile study's numbers of simulations."""
+def make_study(shape: str, seed: int, results: Path) -> KnownOptimum:
+    """With about as many simulations as the default profile study."""
     settings = StudySettings(
         kind="known",
         simulation=shape,
@@ -109,7 +109,7 @@ def make_study(shape, seed, results):
     return KnownOptimum(settings, results)
 
 
-def verified_optimum(study):
+def verified_optimum(study: KnownOptimum) -> tuple[float, int]:
     """The best simulated objective within the limits, and the number of simulations after the sample."""
     for stage in (stages.write_dataset, stages.write_surrogates, stages.write_search):
         stage(study)
@@ -118,11 +118,11 @@ def verified_optimum(study):
     return stages.read_json(study.folder / "optimum.json")["simulated"], len(trials)
 
 
-def peer_optimum(study, simulations):
+def peer_optimum(study: KnownOptimum, simulations: int) -> float:
     """By Optuna's Gaussian-process sampler: the logarithm of constrained expected improvement."""
     import optuna
 
-    def objective(trial):
+    def objective(trial: optuna.Trial) -> float:
         values = study.request(np.array([trial.suggest_float(name, 0, 1) for name in study.variables])).run()
         trial.set_user_attr("limits", [values[name] for name in _LIMITS])
         return values["objective"]
@@ -139,7 +139,7 @@ def peer_optimum(study, simulations):
     return min(trial.value for trial in peer.trials if max(trial.user_attrs["limits"]) <= 0)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--peer", action="store_true")
@@ -154,7 +154,13 @@ def main():
                 if arguments.peer:
                     rows.append(("peer", peer_optimum(study, simulations), time.process_time() - finished))
                 for search, objective, cpu_s in rows:
-                    cells = shape, seed, search, study.sample_count + simulations, f"{study.gain_left_pct(objective):.1f}"
+                    cells = (
+                        shape,
+                        seed,
+                        search,
+                        study.sample_count + simulations,
+                        f"{study.gain_left_pct(objective):.1f}",
+                    )
                     print("|", " | ".join(map(str, cells)), f"| {cpu_s:.0f} |", flush=True)
 
 

@@ -10,8 +10,10 @@ from pydantic import Field
 from railwear.errors import InputError
 from railwear.files.settings import Settings, read_yaml, validate
 from railwear.pipeline.study import Study
+from railwear.studies.calibration import read_calibration, with_calibration
 from railwear.studies.kinds import KINDS, settings_model, study_class
 from railwear.studies.migration import migrated
+from railwear.wear.calibration import Calibration
 
 PROJECT_CONFIG = Path("config/config.yaml")
 RESULTS = Path("results")
@@ -26,15 +28,16 @@ class _Outline(Settings):
 def read_config(files: Sequence[Path], overrides: dict[str, Any] | None = None) -> dict[str, Any]:
     """The files, each laid over the ones before, checked and with every default filled in.
 
-    Relative paths count from the first file's folder.
+    Relative paths count from the first file's folder. The last file that has a calibration beside it gives that.
     """
     merged: Any = {}
     for layer in [*map(read_yaml, files), overrides or {}]:
         merged = _overlay(merged, layer)
-    return resolve_config(merged, ", ".join(map(str, files)), files[0].parent)
+    calibration = next(filter(None, map(read_calibration, reversed(files))), None)
+    return resolve_config(merged, ", ".join(map(str, files)), files[0].parent, calibration)
 
 
-def resolve_config(config: Any, source: str, folder: Path) -> dict[str, Any]:
+def resolve_config(config: Any, source: str, folder: Path, calibration: Calibration | None = None) -> dict[str, Any]:
     """A config's content, checked and filled in. `source` names it in errors, and its paths count from `folder`."""
     resolved: dict[str, Any] = {}
     for name, written in validate(_Outline, config, source).studies.items():
@@ -47,7 +50,7 @@ def resolve_config(config: Any, source: str, folder: Path) -> dict[str, Any]:
         if not isinstance(study.get("kind"), str) or study["kind"] not in KINDS:
             raise InputError(f"{place}.kind: found {study.get('kind')!r}; choose from {', '.join(KINDS)}")
         settings = validate(settings_model(study["kind"]), study, place, folder)
-        resolved[name] = settings.model_dump(mode="json")
+        resolved[name] = with_calibration(settings, calibration).model_dump(mode="json")
     return {"studies": resolved}
 
 

@@ -9,7 +9,9 @@ import numpy as np
 
 from railwear.pipeline.simulated import SimulatedStudy
 from railwear.pipeline.study import Output, Values
+from railwear.profiles import load_profile
 from railwear.simulation.request import Arrays, Request
+from railwear.studies.profile.crown import CrownSpace
 from railwear.studies.profile.features import StillWheelsets
 from railwear.studies.profile.measures import equation_1, peak_wear
 from railwear.studies.profile.metal import MetalAccount
@@ -19,6 +21,8 @@ from railwear.wear.bins import BIN
 
 _LEAST_WEAR = 1e-12
 _LEAST_CONICITY = 1e-3
+_MEDIAN_DEPTHS = {"peak_wear": 0.06, "equation_1": 0.3}
+"""Where the samples lie thickest. A deep centre sharpens the shoulders, on which worn wheels bear."""
 
 
 class ProfileStudy(SimulatedStudy[ProfileSettings]):
@@ -26,16 +30,18 @@ class ProfileStudy(SimulatedStudy[ProfileSettings]):
 
     def __init__(self, name: str, settings: ProfileSettings, results: Path, threads: int = 1) -> None:
         super().__init__(name, settings, results, threads)
-        self.simulator = CrownSimulator(settings.simulation, self.cache)
-        self.space, self.shares = self.simulator.space, self.simulator.shares
+        simulation, self.in_service = settings.simulation, settings.objective.measure == "peak_wear"
+        rail = load_profile(simulation.rail, "rail")
+        self.space = CrownSpace(rail, simulation.crown, _MEDIAN_DEPTHS[settings.objective.measure])
+        self.simulator = CrownSimulator(simulation, self.space, self.cache)
+        self.shares = self.simulator.shares
         self.metal = MetalAccount(self.space, settings)
         self.variables = self.space.names
-        self.in_service = settings.objective.measure == "peak_wear"
         self._numbers = range(1, len(self.shares) + 1)
         supporting = ["lost_area_mm2", "pressure_mpa", "peak_pressure_mpa", "safety_share"]
         by_vehicle = ["wheel_wear_mm", "conicity"]
         if self.in_service:
-            label = f"peak wear [mm in {settings.simulation.interval_mt:g} Mt]"
+            label = f"peak wear [mm in {simulation.interval_mt:g} Mt]"
             by_vehicle.append("worn_conicity")
         else:
             label = "equation 1 [mm per pass]"
@@ -51,11 +57,13 @@ class ProfileStudy(SimulatedStudy[ProfileSettings]):
 
     @cached_property
     def _still_wheelsets(self) -> StillWheelsets:
-        simulator = self.simulator
-        return StillWheelsets(simulator, (simulator.fleet if self.in_service else simulator.as_given)(self.baseline))
+        return StillWheelsets(self.simulator, self.in_service)
 
     def features(self, points: np.ndarray) -> np.ndarray:
         return self._still_wheelsets.features(points)
+
+    def own_inputs(self) -> dict[str, list[int]]:
+        return {"objective": self._still_wheelsets.wear_columns} if self.in_service else {}
 
     def request(self, point: np.ndarray, fresh: int = 0, in_service: bool | None = None, **detail: Any) -> Request:
         """By default under the conditions of the search."""
@@ -69,6 +77,7 @@ class ProfileStudy(SimulatedStudy[ProfileSettings]):
         if "deepest" in arrays:
             depth, area = arrays["share"] @ arrays["deepest"].max(axis=1), arrays["share"] @ arrays["area"].sum(axis=1)
             wear = {"objective": 1e3 * depth, "peak_wear_mm": 1e3 * depth, "lost_area_mm2": 1e6 * area}
+            wear["interval_pressure_mpa"] = self.shares @ arrays["interval_pressure_mpa"]
             peaks = {name.removeprefix("worst_"): x for name, x in arrays.items() if name.startswith("worst_")}
         else:
             depths, peaks = 1e3 * arrays["rail_wear"], arrays
