@@ -61,7 +61,7 @@ studies:
   suspension:
     kind: suspension
     samples: 1000
-    batch_size: 50
+    batch_size: 250
     simulation:
       vehicle: c80
       rail: CHN60

@@ -27,7 +27,8 @@ PAGES = (
 SMALLER = {
     "config/grinding.yaml": "config/config.yaml",
     "samples: 64": "samples: 16",
-    "length_m: 1450": "length_m: 450",
+    "length_m: 725": "length_m: 450",
+    "runs: 512": "runs: 48",
     "max_rounds: 4": "max_rounds: 1",
 }
 OUTPUTS = {
