@@ -163,6 +163,8 @@ class Register:
                 raise LookupError(f"nothing has its middle between {low:.0f} and {high:.0f} m; check the unit")
             yield from ((label, place, high - low) for label, place in within)
             return
+        if is_blank(name) and math.isnan(start):
+            raise LookupError("it names no place; give a curve, or all, or start_m")
         found = _named(places, name) if not is_blank(name) else places
         if is_blank(name) or (len(found) > 1 and not math.isnan(start)):
             found = [(label, place) for label, place in found if _holds(place, start)]
