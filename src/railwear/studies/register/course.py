@@ -164,7 +164,9 @@ def after(course: Course, today: RailToday, tonnes: np.ndarray) -> RailToday:
     return RailToday(
         today.side + side,
         today.vertical + vertical + course.ground * tonnes,
-        np.maximum(today.crack, along(crack_start + today.crack_correction * tonnes, course.crack_tonnes, course.cracks)),
+        np.maximum(
+            today.crack, along(crack_start + today.crack_correction * tonnes, course.crack_tonnes, course.cracks)
+        ),
         today.carried + tonnes,
         today.traffic_wear + side / 2 + vertical,
         today.correction,
