@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from railwear.tasks.calibration.fit import NoFitError, fit_scales
-from railwear.tasks.calibration.history import REACH, Growth, Trial
+from railwear.tasks.calibration.history import REACH, Growth, TrialWear
 
 DEFAULTS = (0.1, 0.05)
 FACTORS = np.linspace(0, REACH, 200)
@@ -30,7 +30,7 @@ def fit(readings):
 
     def simulate(top, face):
         wear = wear_mm(columns, top * FACTORS[:, None], face * FACTORS[:, None])
-        return Trial(top, face, [Growth(FACTORS, column) for column in wear.T])
+        return TrialWear(top, face, [Growth(FACTORS, column) for column in wear.T])
 
     return fit_scales(simulate, readings, DEFAULTS)
 

@@ -12,7 +12,7 @@ from railwear.errors import InputError
 from railwear.files.text import printable
 
 if TYPE_CHECKING:
-    from railwear.tasks.prediction.predict import Prediction
+    from railwear.tasks.prediction.result import Prediction
 
 _MOST_ROWS_SHOWN = 40
 _SHOWN = {
@@ -64,9 +64,9 @@ def predict(
     from railwear.files.settings import validate
     from railwear.files.tables import write_table
     from railwear.report.route_wear import draw_route_wear
+    from railwear.tasks.prediction.assembly import predict_curves
     from railwear.tasks.prediction.curves import chosen_curves, read_tracks
     from railwear.tasks.prediction.lives import lives_in_words
-    from railwear.tasks.prediction.predict import predict_curves
     from railwear.tasks.prediction.project import choose_study
     from railwear.track.routes import CantChoice
 
@@ -94,7 +94,7 @@ def predict(
 
 def _lines(found: "Prediction") -> list[str]:
     from railwear.tasks.prediction.lives import lives_in_words
-    from railwear.tasks.prediction.predict import missing_notice
+    from railwear.tasks.prediction.result import missing_notice
 
     lines, ranked = missing_notice(found), found.curves.sort_values("rank")
     if found.missing["remark"].str.contains("a cant").any():

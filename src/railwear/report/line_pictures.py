@@ -45,7 +45,7 @@ def strip_picture(plan: pd.DataFrame, title: str) -> Picture:
     lives.plot(middles, before, "o", color=ORIGINAL, markersize=size, label="nothing done")
     lives.plot(middles, planned, "o", color=OPTIMISED, markersize=size, fillstyle="none", label="plan")
     labelled: list[float] = []
-    for index in np.argsort(before.to_numpy()):
+    for index in np.argsort(np.asarray(before)):
         if len(labelled) < _MOST_LABELS and all(abs(middles[index] - x) > np.ptp(middles) / 20 for x in labelled):
             labelled.append(middles[index])
             name, at = printable(plan["curve"][index])[:12], (middles[index], before[index])

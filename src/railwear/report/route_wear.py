@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from railwear.files.text import printable
 from railwear.report.blocks import OPTIMISED, ORIGINAL
 from railwear.report.saving import save_picture
-from railwear.tasks.prediction.predict import Prediction
+from railwear.tasks.prediction.result import Prediction
 
 RAIL_COLOURS = {"outer": OPTIMISED, "inner": "#1f4e79"}
 _KEYS = ("outer rail", "inner rail, in front")

@@ -32,7 +32,7 @@ class GroundLife(Request):
     growth: int
 
     def run(self) -> Arrays:
-        rails = _RecordedRails(self.service, self.growth)
+        rails = _VisitedRails(self.service, self.growth)
         rails.run()
         return rails.arrays() | {"growth": np.array(self.growth)} | rails.grinding_arrays()
 
@@ -45,7 +45,7 @@ class _Visit:
     """Rows of y, crack depth and damage, on the grid."""
 
 
-class _RecordedRails(RailsInService):
+class _VisitedRails(RailsInService):
     def __init__(self, service: Service, growth: int) -> None:
         self._growth = growth
         self._visits: tuple[list[_Visit], list[_Visit]] = ([], [])
@@ -66,7 +66,7 @@ class _RecordedRails(RailsInService):
     def grind_next(self) -> None:
         before, found = self.rails.inward, [self._as_it_is(side) for side in range(2)]
         super().grind_next()
-        for side in np.flatnonzero((self.rails.inward != before).any(axis=(0, 2))):
+        for side in np.flatnonzero((self.rails.inward != before).any(axis=(0, 2))).tolist():
             self._visits[side].append(replace(found[side], after=self._outline(side)))
 
     def _as_it_is(self, side: int) -> _Visit:
@@ -75,7 +75,7 @@ class _RecordedRails(RailsInService):
         return _Visit(rail, rail, np.array([y, *cracks]))
 
     def _outline(self, side: int) -> Profile:
-        """The grid does not go round the field side, so there the ground top is joined to the side that it started with."""
+        """The grid does not go round the field side, so there the ground top is joined to the original side."""
         rail, start = self.rails.profile(0, side), self.rails.start[side]
         field = np.arange(start.y.size) > start.z.argmin()
         outside = field & (rail.y > np.interp(rail.z, np.maximum.accumulate(start.z[field]), start.y[field]) + _NEAR)

@@ -90,7 +90,8 @@ class TemplateGrinding:
         inward, cosine, rail = rails.inward[zone, side], rails.cosine[zone, side], rails.profile(zone, side)
         template, top = self.templates[side], head_top(rail)
         shift = max(float(measure_wear(self.unworn[side], rail).side), 0)
-        drop = np.interp(template.middle, rail.y[top], rail.z[top]) - template.surface(template.middle - shift)[0]
+        height = template.surface(np.array(template.middle - shift))[0]
+        drop = np.interp(template.middle, rail.y[top], rail.z[top]) - height
         shape = _on_grid(template.moved(shift, float(drop)), rails.grid)
         reached = _stones_reach(rails, zone, side, template)
         stands_out = ((shape - inward) * cosine)[reached].max() > self.least_depth

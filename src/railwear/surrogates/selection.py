@@ -13,7 +13,7 @@ from railwear.surrogates.settings import ModelName, SurrogateSettings
 
 
 @dataclass(frozen=True)
-class Trial:
+class ScoredModel:
     """One model with one set of parameters, scored on rows left out of its training."""
 
     model: ModelName
@@ -28,8 +28,8 @@ class Selection:
 
     chosen: ModelName
     surrogates: dict[ModelName, Surrogate]
-    trials: list[Trial]
-    best: dict[ModelName, Trial]
+    trials: list[ScoredModel]
+    best: dict[ModelName, ScoredModel]
 
 
 def select_surrogate(
@@ -46,11 +46,11 @@ def select_surrogate(
     fit = partial(Surrogate.fit, log_target=log_target, seed=seed)
     folds = list(KFold(settings.folds, shuffle=True, random_state=seed).split(x))
 
-    def cross_validate(model: ModelName, parameters: dict[str, Any]) -> Trial:
+    def cross_validate(model: ModelName, parameters: dict[str, Any]) -> ScoredModel:
         predicted = np.empty(len(y))
         for kept, left_out in folds:
             predicted[left_out] = fit(model, x[kept], y[kept], **parameters).predict(x[left_out])
-        return Trial(model, parameters, score(y, predicted), predicted)
+        return ScoredModel(model, parameters, score(y, predicted), predicted)
 
     trials = [
         cross_validate(model, parameters)

@@ -1,6 +1,6 @@
 """Cant and the gauge: the base over which cant is measured, and the cant that balances a curve."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -56,4 +56,5 @@ def equilibrium_cant_mm(radius_m: Values, speed_km_h: Values | float, gauge_mm: 
     ----------
     EN 13803:2017, Track alignment design parameters [R].
     """
-    return 1e3 * rail_spacing_m(gauge_mm) * (speed_km_h / 3.6) ** 2 / (_GRAVITY * radius_m)
+    spacing = rail_spacing_m(cast(Values, gauge_mm))
+    return 1e3 * spacing * (speed_km_h / 3.6) ** 2 / (_GRAVITY * radius_m)

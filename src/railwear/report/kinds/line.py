@@ -60,6 +60,10 @@ def blocks(study: LineStudy, summary: dict[str, Any]) -> Iterator[Block]:
     yield Table("The costs that were used.", ("Item", "Value"), tables["costs"].to_numpy().tolist())
 
 
+def _rows(table: pd.DataFrame) -> Iterator[Any]:
+    return iter(table.itertuples())
+
+
 def _money(amount: float) -> str:
     return f"{amount:z,.0f}"
 
@@ -117,7 +121,7 @@ def _decision(study: LineStudy, optimum: dict[str, Any], ranked: pd.DataFrame, u
                     _money(own.price),
                     _money(own.annual_cost),
                 )
-                for own in units.head(_MOST_ROWS).itertuples()
+                for own in _rows(units.head(_MOST_ROWS))
             ],
         )
 
@@ -152,8 +156,8 @@ def _check(check: dict[str, Any]) -> str:
     if None in check.values():
         return text
     return (
-        f"{text} The estimated life of the first rail to end was off by {check['mean_life_error_pct']:.1f} % on average "
-        f"and {check['max_life_error_pct']:.1f} % at most. The chosen option cost at most "
+        f"{text} The estimated life of the first rail to end was off by {check['mean_life_error_pct']:.1f} % on "
+        f"average and {check['max_life_error_pct']:.1f} % at most. The chosen option cost at most "
         f"{check['max_regret_pct']:.1f} % more than the best. That compares the model with itself, not with track."
     )
 
@@ -188,7 +192,7 @@ def _ranked(ranked: pd.DataFrame) -> Table:
                 _years(own.payback_years),
                 "no" if own.overturned_by else "yes",
             )
-            for own in shown.itertuples()
+            for own in _rows(shown)
         ],
     )
 

@@ -52,8 +52,8 @@ class LifeSimulator:
         self.tonnage = settings.timetable.tonnage(settings, self.stock.movements)
         for new in self.stock.new_rails:
             check_is_new(new, "give the new section as `rail`, and today's as grinding.left.measured or right")
-        stated = grinding.left, grinding.right
-        self.found = [found_rail(*of_side, track) for of_side in zip(stated, SIDES, self.stock.new_rails, strict=True)]
+        stated, (left, right) = (grinding.left, grinding.right), self.stock.new_rails
+        self.found = [found_rail(stated[0], "left", left, track), found_rail(stated[1], "right", right, track)]
         self.unworn = self.found[0].unworn, self.found[1].unworn
         for side, rail in zip(SIDES, self.found, strict=True):
             if settings.limits.used(measure_wear(rail.unworn, rail.rail)) >= 1:
@@ -64,7 +64,7 @@ class LifeSimulator:
         self._intervals_mt = np.array([rail.interval_mt or grinding.interval_mt for rail in stated])
 
     def new_profile(self, intervals_mt: float | Sequence[float]) -> np.ndarray:
-        """The point whose targets are the new rail. It lies outside the cube if an interval is out of a rail's range."""
+        """The point whose targets are the new rail. It is outside the cube if an interval is out of range."""
         least, most = self._intervals_mt.T
         intervals = np.log(np.divide(intervals_mt, least)) / np.log(most / least)
         return np.r_[np.abs(self._bounds[:, 0]) / np.ptp(self._bounds, axis=1), intervals]

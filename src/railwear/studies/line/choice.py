@@ -90,7 +90,7 @@ class Plan:
 
 
 def with_margin(offers: Offers, annual: np.ndarray, objective: LineObjective) -> np.ndarray:
-    """Annual costs over those of doing nothing, where each remedy is charged the least saving that is worth a change."""
+    """Annual costs over those of doing nothing, with each remedy charged the least saving worth a change."""
     remedies = np.array([sum(part not in ("", None) for part in option) for option in offers.options])
     return annual - annual[offers.first] + remedies * (objective.least_saving_pct / 100 * annual[offers.first] + 1e-3)
 

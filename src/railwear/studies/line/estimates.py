@@ -73,7 +73,11 @@ class Estimator:
     def __init__(self, railway: Railway, histories: dict[str, dict[Site, History]]) -> None:
         settings = railway.settings
         self._railway, self._histories, self.sites = railway, histories, list(histories[""])
-        self._features, self._known, self._weights = map(cache, (railway.features, self._read, self._site_weights))
+        self._features, self._known, self._weights = (
+            cache(railway.features),
+            cache(self._read),
+            cache(self._site_weights),
+        )
         self._crack_tonnes = KNOTS * railway.simulators[Conditions()].longest
         grades = {grade for place in railway.places for grade in place.grades} | set(settings.options.rail_grades)
         regimes = dict.fromkeys([settings.grinding, *settings.options.grinding])
@@ -133,13 +137,14 @@ class Estimator:
         )
 
     def _site_weights(self, sites: tuple[Site, ...]) -> np.ndarray:
-        """For wear and for cracks, by side, site and history. Without a history of its kind, a site takes the others."""
+        """For wear and for cracks, by side, site and history. With none of its kind, a site takes the others."""
         points, is_straight = self._located(sites)
         weights = np.zeros((2, 2, len(sites), len(self.sites)))
         for straight, models in self._models.items():
             if (rows := (is_straight == straight) | (len(self._models) == 1)).any():
                 found = [[model(points[rows]) for model in pair] for pair in models]
-                weights[:, :, *np.ix_(rows, self._is_straight == straight)] = found
+                own_sites, own_histories = np.ix_(rows, self._is_straight == straight)
+                weights[:, :, own_sites, own_histories] = found
         return weights
 
     def _blended(self, sites: tuple[Site, ...], assumed: Assumptions) -> list[np.ndarray]:

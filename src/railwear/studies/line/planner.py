@@ -143,7 +143,7 @@ class Planner:
         return np.transpose([own[1] * cost[id(own[0])] if own else (0.0, 0.0) for own in shares])
 
     def plan(self, only_cached: bool) -> Plan:
-        """The best plan, once any choice that does not pay in its own simulation, or is an unsafe cant, is withdrawn."""
+        """The best plan, without any choice that does not pay in its own simulation, or is an unsafe cant."""
         offers, annual = self.offers, self.prices.annual
         for rounds_left in reversed(range(_MOST_ROUNDS)):
             plan = best_plan(offers, self.prices, self.possible, self.study.costs, self.objective, self.withdrawn)

@@ -74,8 +74,9 @@ class Railway:
         settings, curve, conditions = self.settings, row.curve, row.entry.conditions
         check_curve(row, settings.track.gauge_mm)
         if curve.cant_mm is None or curve.cant_faults:
+            faults = " and ".join(FAULT_TEXTS[fault] for fault in curve.cant_faults)
             raise InputError(
-                f"{self.route.layout.place}, curve {curve.name}: {' and '.join(map(FAULT_TEXTS.__getitem__, curve.cant_faults))}. "
+                f"{self.route.layout.place}, curve {curve.name}: {faults}. "
                 "Under route, give missing_cant_mm, suspect_cant (as_read or outer_rail), or cant_mm by curve number"
             )
         own = conditions.applied_to(settings)
@@ -131,15 +132,16 @@ class Railway:
     def request(self, place: Place, option: Option) -> Service:
         """New rails at that place, with all of the option done."""
         site = site_under(place.site, option)
-        own = {"grades": renewed(place.grades, option.grade), "mt_per_year": place.tonnage.a_year / 1e6}
-        service = self._service(site._replace(conditions=replace(site.conditions, **own)))  # type: ignore[arg-type]
+        grades = renewed(place.grades, option.grade)
+        conditions = replace(site.conditions, grades=grades, mt_per_year=place.tonnage.a_year / 1e6)
+        service = self._service(site._replace(conditions=conditions))
         return replace(service, upkeep=option.grinding or service.upkeep)
 
     def _service(self, site: Site) -> Service:
         """A short piece of the circle, which the vehicles enter shortly before."""
         curve = {"kind": "curve", "radius_m": site.radius_m, "cant_mm": site.cant_mm}
-        section = {"length_m": _SIMULATED_M, "gradient_permille": site.gradient_permille}
-        section |= curve if math.isfinite(site.radius_m) else {"kind": "straight"}  # type: ignore[arg-type]
+        shape = curve if math.isfinite(site.radius_m) else {"kind": "straight"}
+        section = {"length_m": _SIMULATED_M, "gradient_permille": site.gradient_permille, **shape}
         one_zone = [("straight", _SIMULATED_M)]
         service = self.simulators[site.conditions].request(
             Stretch([section], one_zone, 0, site.speed_km_h, site.gauge_mm)

@@ -21,7 +21,7 @@ _RENEWAL = {"renewal_per_m"}
 _NO_PRICES = {"discount_rate_pct", "unit_life_years"}
 
 
-class Trial(NamedTuple):
+class StressedPlan(NamedTuple):
     """A plan under other assumptions."""
 
     name: str
@@ -60,7 +60,7 @@ def _cases(planner: Planner) -> Iterator[tuple[str, Assumptions, Costs]]:
         yield name, Assumptions(), costs.model_copy(update=changed)
 
 
-def trials(planner: Planner, plan: Plan) -> list[Trial]:
+def trials(planner: Planner, plan: Plan) -> list[StressedPlan]:
     """One assumption is changed at a time. Curves that share a lubricator stand or fall together."""
     offers, found = planner.offers, []
     firsts = offers.first[plan.chosen]
@@ -78,6 +78,8 @@ def trials(planner: Planner, plan: Plan) -> list[Trial]:
         is_missed = (np.minimum.reduceat(annual, firsts) < (1 - _MISSED_SHARE) * annual[firsts]) & ~is_unaffordable
         overturned = np.where(plan.chosen == firsts, is_missed, saving < 0)
         found.append(
-            Trial(name, assumed, lives, float(annual[firsts].sum()), float(annual[plan.chosen].sum()), overturned)
+            StressedPlan(
+                name, assumed, lives, float(annual[firsts].sum()), float(annual[plan.chosen].sum()), overturned
+            )
         )
     return found

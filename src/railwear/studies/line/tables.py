@@ -10,7 +10,7 @@ import pandas as pd
 from railwear.simulation.operation import LONGEST_LIFE_YEARS
 from railwear.studies.line.choice import Plan
 from railwear.studies.line.planner import Planner
-from railwear.studies.line.robustness import Trial
+from railwear.studies.line.robustness import StressedPlan
 from railwear.studies.register.entries import BY_SIDE
 from railwear.studies.register.places import is_straight
 
@@ -47,12 +47,12 @@ def options_table(planner: Planner, plan: Plan) -> pd.DataFrame:
     return pd.DataFrame(columns | {"payback_years": (outlay / returns).round(1)})
 
 
-def plan_table(planner: Planner, plan: Plan, options: pd.DataFrame, trials: Sequence[Trial]) -> pd.DataFrame:
+def plan_table(planner: Planner, plan: Plan, options: pd.DataFrame, trials: Sequence[StressedPlan]) -> pd.DataFrame:
     """A row for each place, in order along the track."""
     places, chosen = planner.railway.places, plan.chosen
     firsts, curves = planner.offers.first[chosen], [place.curve for place in places]
     table = options.iloc[chosen].drop(columns="chosen").reset_index(drop=True)
-    described = {
+    described: dict[str, list] = {
         "end_m": [round(curve.end_m, 1) for curve in curves],
         "length_m": [round(curve.length_m, 1) for curve in curves],
         "radius_m": [np.nan if is_straight(curve) else round(curve.radius_m, 1) for curve in curves],
@@ -116,7 +116,7 @@ def lubricators_table(planner: Planner, plan: Plan) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["treatment", "at_m", "units", "curves", "price", "annual_cost"])
 
 
-def robustness_table(trials: Sequence[Trial]) -> pd.DataFrame:
+def robustness_table(trials: Sequence[StressedPlan]) -> pd.DataFrame:
     rows = [
         (own.name, *np.round([own.baseline, own.planned, own.baseline - own.planned]), int(own.overturned.sum()))
         for own in trials

@@ -41,9 +41,9 @@ def conclude(study: ProfileStudy, verification: Verification, exports: Path) -> 
     other = _confirm(study, best.candidate, not study.in_service)
     in_service, single_pass = (found, other) if study.in_service else (other, found)
     crown = {"point": best.candidate.tolist(), "in_service": in_service, "single_pass": single_pass}
-    record |= {"best_crown": crown | _cut(study, best.candidate), "verdict": _verdict(study, found, in_service)}
     if any(len(wheels) > 1 for wheels in study.simulator.stock.wheels):
-        record["best_crown"]["change_with_new_wheels_pct"] = _change_with_new_wheels(study, best.candidate)
+        crown["change_with_new_wheels_pct"] = _change_with_new_wheels(study, best.candidate)
+    record |= {"best_crown": crown | _cut(study, best.candidate), "verdict": _verdict(study, found, in_service)}
     _save_for_report(study, best.candidate, exports)
     if record["improved"]:
         record["fresh_tracks"] = found

@@ -45,10 +45,10 @@ class Course(NamedTuple):
             *(1e3 * arrays[name][rows, :, side] for name in ("side", "vertical")),
         )
         worst = np.arange(len(tonnes)), shares(faces, tops, history.limits).max(axis=0).argmax(axis=1)
-        wear = on_knots(tonnes, faces[worst], tops[worst] - ground * tonnes, history.limits)
+        knots, side_mm, vertical_mm = on_knots(tonnes, faces[worst], tops[worst] - ground * tonnes, history.limits)
         cracks = 1e3 * arrays["cracks"][rows, growth, :, side].max(axis=1)
         crack_tonnes = KNOTS * tonnes[-1]
-        return cls(*wear, np.array(ground), crack_tonnes, continued(crack_tonnes, tonnes, cracks))
+        return cls(knots, side_mm, vertical_mm, np.array(ground), crack_tonnes, continued(crack_tonnes, tonnes, cracks))
 
     @property
     def total(self) -> np.ndarray:
@@ -182,7 +182,8 @@ def tonnes_left(course: Course, today: RailToday, limits: WearLimits, crack_limi
         values + (now - along(start, course.tonnes, values))[..., None]
         for values, now in ((course.side, today.side), (course.vertical, today.vertical))
     )
-    used = shares(*np.broadcast_arrays(side, vertical + course.ground[..., None] * ahead), limits)
+    side, vertical = np.broadcast_arrays(side, vertical + course.ground[..., None] * ahead)
+    used = shares(side, vertical, limits)
     by_wear = np.where(used[..., -1] < 1, np.inf, along(1.0, used, ahead))
     by_cracks = (along(crack_limit_mm, course.cracks, course.crack_tonnes) - crack_start) / today.crack_correction
     by_cracks = np.where(course.cracks[..., -1] < crack_limit_mm, np.inf, by_cracks)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t as student
 
-from railwear.tasks.calibration.history import REACH, Trial
+from railwear.tasks.calibration.history import REACH, TrialWear
 from railwear.tasks.calibration.measured import GAUGE_ERROR_MM
 
 FURTHEST = 100
@@ -55,8 +55,8 @@ class Fit:
 class _Nearby(NamedTuple):
     """The wear around a trial's scales. Another trial, with another ratio of top to face, gives its slope."""
 
-    trial: Trial
-    other: Trial | None = None
+    trial: TrialWear
+    other: TrialWear | None = None
 
     def at(self, factors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """By reading and common factor: the wear [mm], and its rise [mm] if the ratio were doubled."""
@@ -74,7 +74,9 @@ class _Readings(NamedTuple):
     ground_mm: np.ndarray
 
 
-def fit_scales(simulate: Callable[[float, float], Trial], readings: pd.DataFrame, defaults: tuple[float, float]) -> Fit:
+def fit_scales(
+    simulate: Callable[[float, float], TrialWear], readings: pd.DataFrame, defaults: tuple[float, float]
+) -> Fit:
     """Least squares in log(lost metal + the gauge's error), with the same weight for each curve.
 
     `readings` has the columns `site`, `rail`, `part`, `lost_mm`, and `ground_mm` for grinding's share of that.
@@ -147,11 +149,11 @@ def _costs(known: _Readings, nearby: _Nearby, factors: np.ndarray, ratios: np.nd
     return costs / np.bincount(known.site)[:, None, None]
 
 
-def _ratio_over(other: Trial, trial: Trial) -> float:
+def _ratio_over(other: TrialWear, trial: TrialWear) -> float:
     return other.top_scale / other.face_scale / (trial.top_scale / trial.face_scale)
 
 
-def _other_trial(trials: list[Trial]) -> Trial | None:
+def _other_trial(trials: list[TrialWear]) -> TrialWear | None:
     """The latest one whose ratio differs enough from the last one's to give a slope."""
     least, most = np.log(_OTHER_RATIOS)
     return next((one for one in trials[::-1] if least <= abs(np.log(_ratio_over(one, trials[-1]))) <= most), None)

@@ -16,7 +16,7 @@ from railwear.studies.alignment.measures import SIDE
 from railwear.studies.alignment.simulation import CurveSimulator
 from railwear.studies.register.entries import Simulators
 from railwear.tasks.calibration.measured import GAUGE_ERROR_MM, Measured
-from railwear.tasks.calibration.sites import Site
+from railwear.tasks.calibration.sites import MeasuredCurve
 
 REACH = 1.5
 """Times its tonnage, as far as each reading is followed."""
@@ -34,7 +34,7 @@ class Growth(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialWear:
     """Wear depends on a factor common to both scales as it does on the tonnage, so one history serves each factor."""
 
     top_scale: float
@@ -61,7 +61,7 @@ class SiteHistories:
         self._simulators = [simulators[site.entry.conditions] for site in self._sites]
         self._services = list(map(_service, self._sites, self._readings, self._simulators))
 
-    def trial(self, top_scale: float, face_scale: float) -> Trial:
+    def trial(self, top_scale: float, face_scale: float) -> TrialWear:
         """A history that is too short to hold a rail's first visit and the traffic since is run again, for longer."""
         scales = {"top_scale": top_scale, "face_scale": face_scale}
         pending = {
@@ -83,7 +83,7 @@ class SiteHistories:
                 found[number], is_short = self._growths(History(sample.arrays), service, self._readings[number])
                 if is_short and service.tonnes < self._simulators[number].longest:
                     pending[number] = replace(service, tonnes=2 * service.tonnes)
-        return Trial(top_scale, face_scale, [growth for number in sorted(found) for growth in found[number]])
+        return TrialWear(top_scale, face_scale, [growth for number in sorted(found) for growth in found[number]])
 
     def _growths(self, history: History, service: Service, readings: pd.DataFrame) -> tuple[list[Growth], bool]:
         """In the readings' order. Each rail starts where its history has the wear of its first visit."""
@@ -106,7 +106,7 @@ class SiteHistories:
         return [growths[index] for index in readings.index], is_short
 
 
-def _service(site: Site, readings: pd.DataFrame, simulator: CurveSimulator) -> Service:
+def _service(site: MeasuredCurve, readings: pd.DataFrame, simulator: CurveSimulator) -> Service:
     """Without cracks, which do not change the wear, and with limits that lie beyond the readings."""
     service = simulator.request(site.stretch, whole_life=False)
     latest = readings[readings["tonnes"] == readings["tonnes"].max()]

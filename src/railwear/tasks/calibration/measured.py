@@ -12,7 +12,7 @@ from railwear.files.tables import UserTable, read_known_table
 from railwear.files.text import fold
 from railwear.studies.register.entries import BY_SIDE, Conditions, Simulators
 from railwear.studies.register.places import RouteCurve
-from railwear.tasks.calibration.sites import Site, sites_of_route, sites_of_table
+from railwear.tasks.calibration.sites import MeasuredCurve, sites_of_route, sites_of_table
 from railwear.tasks.calibration.tonnage import carried_tonnes
 
 GAUGE_ERROR_MM = 0.2
@@ -27,7 +27,7 @@ _MOST_REGAINED_MM = 1.0  # [E] a reading that is lower than at the first visit b
 
 @dataclass(frozen=True)
 class Measured:
-    sites: list[Site]
+    sites: list[MeasuredCurve]
     readings: pd.DataFrame
     """A row for each figure: its `site`, as an index, `rail`, `part` (side, vertical, or wear for W), `tonnes`,
     `measured_mm`, `first_mm` when those tonnes began, and `ground_mm` off the top since then, NaN unless stated."""

@@ -22,7 +22,7 @@ from railwear.track.sections import LEAST_RADIUS_M
 
 
 @dataclass(eq=False)
-class Site:
+class MeasuredCurve:
     """A measured curve."""
 
     name: str
@@ -31,7 +31,7 @@ class Site:
     entry: Entry
 
 
-def sites_of_table(table: UserTable, simulator: CurveSimulator, warnings: list[str]) -> list[Site | None]:
+def sites_of_table(table: UserTable, simulator: CurveSimulator, warnings: list[str]) -> list[MeasuredCurve | None]:
     """One for each row. Rows with the same name, geometry and speed share it."""
     for name in ("radius", "cant"):
         if name not in table:
@@ -49,13 +49,13 @@ def sites_of_table(table: UserTable, simulator: CurveSimulator, warnings: list[s
             name, geometry, speed, own = key
             stretch = Stretch.of_design(Geometry(*geometry), settings.track.vertical_radius_m)
             stretch = stretch._replace(line_speed_km_h=speed)
-            found[key] = Site(name or f"row {row + 1}", geometry[0], stretch, Entry(own))
+            found[key] = MeasuredCurve(name or f"row {row + 1}", geometry[0], stretch, Entry(own))
     return [found[key] for key in keys]
 
 
 def sites_of_route(
     table: UserTable, curves: Sequence[RouteCurve], gauge_mm: float, warnings: list[str]
-) -> list[Site | None]:
+) -> list[MeasuredCurve | None]:
     """One for each row, or None where the route has no usable curve of that name."""
     if "name" not in table:
         raise table.missing_error("there are no names of curves, by which to find them on the route", "name")
@@ -73,7 +73,9 @@ def sites_of_route(
             warnings.append(f"curve {name} is passed over: {doubt} in the route's file")
         else:
             check_curve(row := by_name[key][0], gauge_mm)
-            found[key] = Site(row.curve.name, row.curve.radius_m, Stretch.of_route(row.route, row.curve), row.entry)
+            found[key] = MeasuredCurve(
+                row.curve.name, row.curve.radius_m, Stretch.of_route(row.route, row.curve), row.entry
+            )
     return [found.get(_name_key(name)) for name in names]
 
 

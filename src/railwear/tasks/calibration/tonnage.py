@@ -10,14 +10,14 @@ from railwear.files.tables import UserTable
 from railwear.files.tables.cells import is_blank
 from railwear.studies.alignment.measures import SIDE
 from railwear.studies.register.entries import Simulators
-from railwear.tasks.calibration.sites import Site
+from railwear.tasks.calibration.sites import MeasuredCurve
 
 _OTHER_DATE_FORMATS = ("%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y")
 
 
 def carried_tonnes(
     table: UserTable,
-    sites: Sequence[Site | None],
+    sites: Sequence[MeasuredCurve | None],
     rails: Sequence[str],
     simulators: Simulators,
     tonnage_mt: float | None,

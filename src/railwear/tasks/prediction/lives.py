@@ -18,9 +18,9 @@ NO_LIMIT = "none"
 _DEVIATIONS = 1.645  # in a 90 % interval's half-width
 
 
-def life_pace(measures: Mapping[str, np.ndarray], rail: str) -> np.ndarray:
+def life_pace(measures: Mapping[str, np.ndarray | float], rail: str) -> np.ndarray:
     """Of whatever ends the rail's life first; see `paces`."""
-    return np.max([measures[f"{rail}_{end}_pace"] for end in (*WEAR_ENDS, "cracks")], axis=0)
+    return np.max([np.asarray(measures[f"{rail}_{end}_pace"]) for end in (*WEAR_ENDS, "cracks")], axis=0)
 
 
 def rail_columns(
@@ -66,7 +66,7 @@ def rail_columns(
 def lives_in_words(table: pd.DataFrame) -> pd.DataFrame:
     """For people to read: with "over 100" where a life is infinite, and nothing where a curve has no rank."""
     words = table.astype(object).where(table.notna(), np.nan)
-    lives = [name for name in table if "years" in str(name)]
+    lives = [name for name in table.columns if "years" in name]
     return words.assign(
         **{name: words[name].mask(table[name] == np.inf, f"over {LONGEST_LIFE_YEARS}") for name in lives}
     )

@@ -63,7 +63,8 @@ def _outcome(simulator: CurveSimulator, row: RouteCurve, sample: Sample, year: f
             return Outcome({}, [], [f"not solved for {vehicle} at chainage {chainage:.0f} m: {detail}"])
         return Outcome({}, [f"{vehicle} {outcome} at chainage {chainage:.0f} m: {detail}"], [f"{vehicle} {outcome}"])
     history = History(sample.arrays)
-    measures, remarks = curve_measures(history), []
+    measures = curve_measures(history)
+    remarks: list[str] = []
     for rail, past in zip(BY_SIDE, row.entry.pasts, strict=True):
         if past != RailPast():
             own, said = measures_from_today(history, rail, past, simulator, year)

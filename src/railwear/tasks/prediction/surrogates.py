@@ -57,7 +57,7 @@ class Surrogates:
     def predict(
         self, curves: Sequence[Curve], geometry: Geometry, as_trained: np.ndarray
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        """Which curves they stand in for, and the measures of those. `as_trained` says which have the study's traffic."""
+        """Which curves they stand in for, and the measures of those. `as_trained` marks the study's traffic."""
         in_form = [
             curve.is_simple
             and abs(curve.entry_transition_m - curve.exit_transition_m) <= _ALIKE_M
