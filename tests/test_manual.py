@@ -52,6 +52,7 @@ def project(tmp_path_factory):
         (folder / name).symlink_to(ROOT / name)
     shutil.copytree(ROOT / "config", folder / "config")
     shutil.copy(ROOT / "config" / "test" / "tiny.yaml", folder / "config" / "config.yaml")
+    shutil.copy(ROOT / "config" / "test" / "tiny_route.csv", folder / "config")
     write_profile(load_profile("LMA", "wheel"), folder / "wheel.whl")
     write_profile(load_profile("CHN60", "rail"), folder / "rail.ban")
     run(["snakemake", "--cores", "all"], folder)

@@ -11,4 +11,4 @@ def test_page_is_what_the_models_give():
 
 
 def test_keys_show_their_range_and_default():
-    assert "| `time_step_ms` | number from 0.01 to 2 | `1` |" in config_reference()
+    assert "| `time_step_ms` | number from 0.01 to 4 | `1` |" in config_reference()

@@ -92,3 +92,13 @@ def test_a_sampled_design_is_not_passed_off_as_a_prediction(bowl):
     verification = Verification(study, Predictor.load(study), dataset)
     verification.try_out(1, np.array([study.baseline, dataset.points[3]]))
     assert [trial.candidate.tolist() for trial in verification.trials] == [study.baseline.tolist()]
+
+
+@pytest.mark.parametrize("noisy", [False, True])
+def test_only_a_surrogate_with_skill_ranks_causes(bowl, noisy):
+    study, random = bowl(), np.random.default_rng(1)
+    if noisy:
+        study.measure = lambda arrays: {"objective": random.uniform(1, 2)}
+    for stage in (stages.write_dataset, stages.write_surrogates, stages.write_sensitivity):
+        stage(study)
+    assert list(read_json(study.folder / "sobol.json")["objective"]) == ([] if noisy else ["x", "y"])

@@ -58,15 +58,15 @@ def test_a_life_is_simulated_whatever_the_years_and_over_100_is_said_so(railwear
 def test_left_and_right_curves_share_one_simulation_and_touching_ones_keep_their_speeds():
     found = predict(
         route(
-            "a,50,400,right,30,30,90,60",
-            "b,500,400,left,30,30,90,60",
-            "c,590,900,right,30,30,90,80",
-            "d,900,400,left,30,30,90,60",
-            "e,1200,900,right,30,30,90,80",
+            "a,500,400,left,30,30,90,60",
+            "b,590,900,right,30,30,90,80",
+            "c,900,400,left,30,30,90,60",
+            "d,1100,400,right,30,30,90,60",
+            "e,1300,900,right,30,30,90,80",
         )
     )
-    assert found.outer_wear_mm[0] == found.outer_wear_mm[3]
-    assert list(found.speed_km_h) == [60, 60, 80, 60, 80] and found.speeds_used[2] == "Metro Type A: 80"
+    assert found.outer_wear_mm[2] == found.outer_wear_mm[3]
+    assert list(found.speed_km_h) == [60, 80, 60, 60, 80] and found.speeds_used[1] == "Metro Type A: 80"
     np.testing.assert_allclose(found.outer_wear_mm, found.outer_side_mm / 2 + found.outer_vertical_mm, atol=1e-5)
 
 

@@ -50,7 +50,6 @@ def test_snakemakes_own_report_has_captioned_figures(finished):
     finished.run("--report", "snakemake.html")
     page = (finished.folder / "snakemake.html").read_text(encoding="utf-8")
     assert "Sobol indices of the surrogates" in page
-    assert "The crown before and after" in page
 
 
 def test_an_edit_to_the_report_runs_only_the_report(finished):

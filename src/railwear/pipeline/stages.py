@@ -73,7 +73,8 @@ def write_sensitivity(study: Study) -> None:
     from railwear.pipeline.sobol import rank_causes
     from railwear.pipeline.training import Predictor
 
-    write_json(rank_causes(Predictor.load(study)), study.folder / "sobol.json")
+    scores = read_json(study.folder / "training.json")["surrogates"]
+    write_json(rank_causes(Predictor.load(study), scores), study.folder / "sobol.json")
 
 
 def write_summary(study: Study) -> None:

@@ -9,6 +9,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from railwear.pipeline.dataset import Dataset
 from railwear.pipeline.laws import law_verdict
+from railwear.pipeline.sobol import LEAST_TEST_R2
 from railwear.pipeline.stages import read_json
 from railwear.pipeline.study import Study
 from railwear.report.blocks import OPTIMISED, ORIGINAL, Block, Heading, Picture, Table, Text, grid
@@ -40,7 +41,13 @@ def blocks(study: Study, summary: dict[str, Any]) -> Iterator[Block]:
         yield Heading("Search")
         yield _search(study)
     yield Heading("What matters most")
-    yield _sobol(study, summary["sobol"])
+    if ranked := {name: indices for name, indices in summary["sobol"].items() if indices}:
+        yield _sobol(study, ranked)
+    if unskilled := [study.outputs[name].label for name in summary["sobol"] if name not in ranked]:
+        yield Text(
+            f"No causes are ranked for {' or '.join(unskilled)}: the surrogate explains under {LEAST_TEST_R2:.0%} of "
+            "the variance on the test rows. More samples may cure that."
+        )
 
 
 def other_laws(summary: dict[str, Any]) -> Iterator[Block]:

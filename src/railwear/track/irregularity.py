@@ -32,6 +32,10 @@ class Irregularity(Settings):
             longest if self.max_wavelength_m is None else self.max_wavelength_m,
         )
 
+    def reseeded(self, number: int) -> Self:
+        """The `number`th other realisation."""
+        return self.model_copy(update={"seed": int(np.random.SeedSequence([self.seed, number]).generate_state(1)[0])})
+
     @field_validator("spectrum")
     @classmethod
     def _is_known(cls, name: str) -> str:

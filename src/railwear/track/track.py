@@ -38,8 +38,7 @@ class Track(Settings):
         """The same track with the `number`th other realisation of its random irregularity; 0 keeps it."""
         if not number or not isinstance(self.irregularity, Irregularity):
             return self
-        seed = int(np.random.SeedSequence([self.irregularity.seed, number]).generate_state(1)[0])
-        return self.model_copy(update={"irregularity": self.irregularity.model_copy(update={"seed": seed})})
+        return self.model_copy(update={"irregularity": self.irregularity.reseeded(number)})
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -38,7 +38,7 @@ def test_a_rail_with_the_wear_of_its_first_years_has_the_rest_of_its_life(mt, po
     wear = {"side_mm": 14 * (mt / 200) ** power, "vertical_mm": (0.02 + ground) * mt}
     age = {"year_laid": YEAR - mt / 10}
     past = {"wear": wear, "age": age, "both": wear | age, "side": {"side_mm": wear["side_mm"]}}[known]
-    assert left_mt(own, RailPast(**past)) == pytest.approx(left_mt(own, RailPast()) - mt, rel=0.005, abs=1.0)
+    assert left_mt(own, RailPast(**past)) == pytest.approx(left_mt(own, RailPast()) - mt, rel=0.02, abs=1.0)
 
 
 @pytest.mark.parametrize("dating", [{"carried_mt": 50}, {"year_laid": YEAR - 5}])

@@ -11,6 +11,7 @@ from railwear.errors import InputError
 from railwear.pipeline import stages
 from railwear.report.study_page import write_study_page
 from railwear.studies.config import open_study, read_config
+from railwear.studies.kinds import conclusion
 from railwear.studies.table.region import Surroundings
 
 PAPER = Path(__file__).with_name("paper_table_4.csv")
@@ -38,7 +39,7 @@ def study_of(tmp_path):
 
 def summary_of(study):
     for stage in ("samples", "dataset", "surrogates", "search", "optimum", "sensitivity", "summary"):
-        getattr(stages, f"write_{stage}")(study)
+        getattr(stages, f"write_{stage}")(study, *[conclusion("table")] * (stage == "optimum"))
     return json.loads((study.folder / "summary.json").read_text())
 
 

@@ -96,7 +96,7 @@ def test_a_ramp_that_passes_through_a_curve_is_not_its_cant(landxml):
 
 def test_adverse_cant_may_be_kept(landxml):
     route = read_route(landxml(PLAN, cant(-90))).with_cant(CantChoice(suspect_cant="as_read"))
-    assert route.sections_of(route.curves)[1].cant_mm == -90
+    assert route.sections(route.curves[0].distance_m)[1].cant_mm == -90
 
 
 def test_a_track_may_start_and_end_in_transitions(landxml):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from railwear.pipeline.dataset import Dataset
+from railwear.pipeline.laws import law_verdict
 from railwear.report.blocks import ORIGINAL, Block, Heading, Picture, Table, Text, grid
 from railwear.report.learning import plain_log_ticks
 from railwear.report.route_wear import RAIL_COLOURS
@@ -31,7 +32,10 @@ _LAYOUT = {
 def blocks(study: AlignmentStudy, summary: dict[str, Any]) -> Iterator[Block]:
     optimum, objective = summary["optimum"], study.settings.objective
     yield Text(_verdict(study, summary), stressed=True)
-    yield Text(study.settings.simulation.wear.note)
+    if optimum["improved"]:
+        yield from map(Text, _price_and_doubts(study, optimum))
+    else:
+        yield Text(study.settings.simulation.wear.note)
     layouts = optimum["layouts"]
     yield Table(
         f"Two ways to turn by {objective.deflection_deg:g} degrees between the same end points, both simulated.",
@@ -50,9 +54,10 @@ def blocks(study: AlignmentStudy, summary: dict[str, Any]) -> Iterator[Block]:
             "The ranking, checked: W's simulated span over each variable's range, with the others in the middle.",
             ("Output", "Variable", "Total Sobol index", "Simulated span [mm]"),
             [
-                (study.outputs[name].label, variable.replace("_", " "), index["ST"], spans[variable])
+                (study.outputs[name].label, variable.replace("_", " "), index.get("ST"), spans[variable])
                 for name, spans in optimum["direct_effects"].items()
-                for variable, index in sorted(summary["sobol"][name].items(), key=lambda item: -item[1]["ST"])
+                for variable in sorted(spans, key=lambda variable: -(spans[variable] or 0))
+                for index in [summary["sobol"][name].get(variable, {})]
             ],
         )
     yield Heading("How far to trust the predictions")
@@ -62,14 +67,30 @@ def blocks(study: AlignmentStudy, summary: dict[str, Any]) -> Iterator[Block]:
 def _verdict(study: AlignmentStudy, summary: dict[str, Any]) -> str:
     optimum, design = summary["optimum"], summary["optimum"]["design"]
     if not optimum["improved"] or optimum["baseline"] is None:
-        return "No curve was shown to wear less than the baseline."
+        return "Keep the baseline: no curve was shown to wear significantly less."
     metal = study.settings.objective.measure == "lost_metal"
     what, unit = ("the metal lost between the end points", "kg") if metal else ("the worst wear", "mm")
+    gain = ""
+    if "gain_pct" in (fresh := optimum["fresh_tracks"]):
+        least, most = fresh["gain_interval_pct"]
+        gain = (
+            f" On {fresh['count']} tracks that the search never saw, the gain is {fresh['gain_pct']:.1f} % "
+            f"(95 % interval: {least:.1f} to {most:.1f} %)."
+        )
     return (
         f"A radius of {design['radius_m']:.0f} m with {design['transition_m']:.0f} m transitions and "
         f"{design['cant_mm']:.0f} mm of cant cuts {what} in {summary['tonnage_mt']:.4g} Mt from "
-        f"{optimum['baseline']:.3g} to {optimum['simulated']:.3g} {unit} by simulation "
-        f"(predicted: {optimum['predicted']:.3g} {unit})."
+        f"{optimum['baseline']:.3g} to {optimum['simulated']:.3g} {unit}.{gain}"
+    )
+
+
+def _price_and_doubts(study: AlignmentStudy, optimum: dict[str, Any]) -> Iterator[str]:
+    before, after = (one["between_end_points_m"] - one["straights_m"] for one in optimum["layouts"].values())
+    yield f"Price: {after:.0f} m of curved track in place of {before:.0f} m. Land and earthworks are not costed."
+    yield (
+        "What would overturn it: other speeds or vehicles, since the cant is chosen for these, or a life that is "
+        f"ended by fatigue, which this objective leaves out. {law_verdict(optimum['other_laws'])} "
+        f"{study.settings.simulation.wear.note}"
     )
 
 

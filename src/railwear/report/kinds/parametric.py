@@ -124,7 +124,7 @@ def _across_the_rails(study: ParametricStudy, point: np.ndarray) -> Picture:
 def _scatter(study: ParametricStudy, summary: dict[str, Any]) -> Picture:
     data, optimum = Dataset.read(study.folder / "dataset.csv").succeeded, summary["optimum"]
     indices = summary["sobol"]["objective"]
-    variables = sorted(study.variables, key=lambda name: -indices[name]["ST"])[:_MOST_COLUMNS]
+    variables = sorted(study.variables, key=lambda name: -indices[name]["ST"] if indices else 0)[:_MOST_COLUMNS]
     outputs = [name for name, output in study.outputs.items() if not output.supporting][:_MOST_ROWS]
     kept = np.ones(len(data), bool)
     for excess in study.constraints(data.points, {name: data[name] for name in study.outputs}).values():

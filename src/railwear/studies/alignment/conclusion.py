@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from railwear.files.tables import write_table
+from railwear.pipeline.gain import gain_over_tracks
 from railwear.pipeline.laws import under_other_laws
 from railwear.pipeline.verification import Verification, after_verification
 from railwear.studies.alignment.study import WEAR_OUTPUTS, AlignmentStudy
@@ -21,8 +22,15 @@ def radius_sweep(study: AlignmentStudy) -> np.ndarray:
 
 @after_verification
 def conclude(study: AlignmentStudy, verification: Verification, exports: Path) -> dict[str, Any]:
-    """Export the optimum as a curve table, and return both layouts and the ranking check."""
-    candidates = np.array([verification.baseline.candidate, verification.optimum.candidate])
+    """Export the optimum as a curve table, and return both layouts and the ranking check.
+
+    The baseline stays unless the optimum also gains significantly on fresh tracks.
+    """
+    optimum = verification.optimum
+    candidates = np.array([verification.baseline.candidate, optimum.candidate])
+    fresh = {} if optimum is verification.baseline else _on_fresh_tracks(study, candidates)
+    if "gain_pct" in fresh and fresh["gain_interval_pct"][0] <= 0:
+        optimum, candidates = verification.baseline, candidates[[0, 0]]
     table = study.simulated_table(study.to_designs(candidates)).table
     curved, straight = study.bend.lengths(candidates)
     table = table.assign(straights_m=straight, between_end_points_m=curved + straight)
@@ -30,13 +38,24 @@ def conclude(study: AlignmentStudy, verification: Verification, exports: Path) -
     write_table(exports / "curve.csv", table[[*columns, "exit_gradient_permille"]][1:].round(2))
     shown = table.reindex(columns=[*columns, "deficiency_mm", "straights_m", "between_end_points_m", *WEAR_OUTPUTS])
     layouts = shown.astype(object).where(shown.notna(), None).to_dict("records")
-    found: dict[str, Any] = {"layouts": dict(zip(("baseline", "optimum"), layouts, strict=True))}
-    if verification.optimum is not verification.baseline:
+    found = verification.record(optimum) | {"fresh_tracks": fresh}
+    found["layouts"] = dict(zip(("baseline", "optimum"), layouts, strict=True))
+    if optimum is not verification.baseline:
         found["other_laws"] = under_other_laws(study, partial(_objectives, candidates))
     if study.settings.check_ranking:
         study.simulated_table(radius_sweep(study))
         found["direct_effects"] = _direct_effects(study)
     return found
+
+
+def _on_fresh_tracks(study: AlignmentStudy, candidates: np.ndarray) -> dict[str, Any]:
+    simulation, pairs = study.settings.simulation, []
+    for number in range(1, study.settings.objective.fresh_tracks + 1):
+        track = simulation.track.model_copy(update={"irregularity": simulation.track.irregularity.reseeded(number)})
+        changed = simulation.model_copy(update={"track": track, "whole_life": False})
+        settings = study.settings.model_copy(update={"simulation": changed})
+        pairs.append(_objectives(candidates, AlignmentStudy(study.name, settings, study.results, study.threads)))
+    return {"count": len(pairs)} | gain_over_tracks(pairs)
 
 
 def _objectives(candidates: np.ndarray, study: AlignmentStudy) -> tuple[float, float] | None:

@@ -81,6 +81,7 @@ class AlignmentObjective(Settings):
     radius_m: Range = (300, 800)
     circle_length_m: Range = (50, 500)
     gradient_permille: float = Field(0, ge=-100, le=100)
+    fresh_tracks: int = Field(3, ge=0, le=100, description="Other irregularities, which give the gain its interval.")
 
 
 class AlignmentSettings(StudySettings):

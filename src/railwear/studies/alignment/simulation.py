@@ -64,7 +64,7 @@ class Stretch(NamedTuple):
     def of_route(cls, route: Route, curve: Curve, line_speed_km_h: float | None = None) -> "Stretch":
         """A curve by itself, whatever it touches, so that it has its own speed. One that turns left is mirrored."""
         start, end = curve.distance_m, curve.distance_m + curve.length_m
-        before, after = min(MARGIN_M, start), min(MARGIN_M, route.length_m - end)
+        before, after = route.margins(curve, MARGIN_M)
         sections = [
             section.model_dump(exclude_defaults=True) for section in route.sections(start - before, end + after)
         ]

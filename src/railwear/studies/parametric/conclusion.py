@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import yaml
-from scipy.stats import t
 
 from railwear.files.atomic import replacing
+from railwear.pipeline.gain import gain_over_tracks
 from railwear.pipeline.laws import by_other_law
 from railwear.pipeline.provenance import provenance
 from railwear.pipeline.verification import Verification, after_verification
@@ -76,12 +76,7 @@ def _on_fresh_tracks(study: ParametricStudy, cases: tuple[Case, Case]) -> dict[s
     pairs = _measured(study, cases, range(1, count + 1))
     broken = [name for _, optimum in pairs for name in _broken(study, optimum)]
     found: dict[str, Any] = {"count": count, "breaks": {name: broken.count(name) for name in broken}}
-    objectives = np.array([both for pair in pairs if (both := _objectives(study, pair))]).reshape(-1, 2)
-    if len(objectives) > 1 and (scale := abs(objectives[:, 0].mean())):
-        gains = 100 * (objectives[:, 0] - objectives[:, 1]) / scale
-        half_width = t.ppf(0.975, gains.size - 1) * gains.std(ddof=1) / np.sqrt(gains.size)
-        found |= {"gain_pct": gains.mean(), "gain_interval_pct": [gains.mean() - half_width, gains.mean() + half_width]}
-    return found
+    return found | gain_over_tracks(_objectives(study, pair) for pair in pairs)
 
 
 def _write_case(case: Case, path: Path) -> None:

@@ -58,7 +58,8 @@ def _outcome(simulator: CurveSimulator, row: RouteCurve, sample: Sample, year: f
         vehicle, outcome, detail, distance = (
             sample.arrays[key].item() for key in ("vehicle", "outcome", "detail", "distance")
         )
-        chainage = row.route.layout.chainage.at(max(row.curve.distance_m - MARGIN_M, 0) + distance)
+        start_m = row.curve.distance_m - row.route.margins(row.curve, MARGIN_M)[0]
+        chainage = row.route.layout.chainage.at(start_m + distance)
         if outcome == "diverged":
             return Outcome({}, [], [f"not solved for {vehicle} at chainage {chainage:.0f} m: {detail}"])
         return Outcome({}, [f"{vehicle} {outcome} at chainage {chainage:.0f} m: {detail}"], [f"{vehicle} {outcome}"])

@@ -85,24 +85,15 @@ class Route:
                 curve.cant_faults = tuple(f for f in curve.cant_faults if f in ("missing", "excessive"))
         return route
 
-    def run_of(self, curve: Curve) -> list[Curve]:
-        """The curve and all that join it without a straight between."""
-        first = last = curve.number - 1
-        while self.curves[first].touches_previous:
-            first -= 1
-        while self.curves[last].touches_next:
-            last += 1
-        return self.curves[first : last + 1]
-
-    def sections_of(self, curves: Sequence[Curve], margin_m: float = 0.0) -> list[Section]:
-        """From the first of these curves to the last, with up to `margin_m` of the straights beside them."""
-        first, last = curves[0], curves[-1]
+    def margins(self, curve: Curve, most_m: float) -> tuple[float, float]:
+        """The lengths of straight track before and after a curve, each up to `most_m`."""
+        to_ends = curve.distance_m, self.length_m - curve.distance_m - curve.length_m
+        straights = curve.straight_before_m, curve.straight_after_m
         before, after = (
-            margin_m if s is None else min(s, margin_m) for s in (first.straight_before_m, last.straight_after_m)
+            max(min(to_end if straight is None else straight, most_m), 0)
+            for to_end, straight in zip(to_ends, straights, strict=True)
         )
-        return self.sections(
-            max(first.distance_m - before, 0), min(last.distance_m + last.length_m + after, self.length_m)
-        )
+        return before, after
 
     def sections(
         self, start_m: float = 0.0, end_m: float | None = None, vertical_radius_m: float = VERTICAL_RADIUS_M
