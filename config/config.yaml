@@ -23,13 +23,13 @@ studies:
     objective: {measure: peak_wear, limits: high_speed}
     surrogate: {criterion: mape_pct, hidden_sizes: [3, 6]}
     search: {method: ga, population: 60, generations: 40}
-    verify: {min_rounds: 14, max_rounds: 14}
+    verify: {min_rounds: 9, max_rounds: 9}
     sensitivity: {base_samples_log2: 9}
 
   alignment:
     kind: alignment
-    samples: 48
-    batch_size: 12
+    samples: 40
+    batch_size: 10
     test_share: 0.25
     simulation:
       rail: CHN60
@@ -45,6 +45,7 @@ studies:
       folds: 4
     search: {method: pso, population: 30, generations: 40}
     verify: {tolerance_pct: 5, max_rounds: 3}
+    check_ranking: false  # true also simulates each variable's extremes
 
   suspension:
     kind: suspension

@@ -1,13 +1,17 @@
 """Joins a vehicle to the track that travels with it, and folds all that is linear into constant matrices."""
 
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
 import numpy as np
 
 from railwear.contact.records import MAX_WHEELS
 from railwear.dynamics import records
 from railwear.dynamics.implicit import FORCE_TOLERANCE
-from railwear.dynamics.multibody import PITCH, ROLL, Multibody, X, Y, Z, cross_matrix, rigid_transfer
+from railwear.dynamics.multibody import PITCH, ROLL, Multibody, X, Y, Z, count_freedoms, cross_matrix, rigid_transfer
 from railwear.dynamics.nonlinear import NonlinearElements
 from railwear.dynamics.records import BDF2, CONTROLS, FRAME_SIGNALS, Model
+from railwear.dynamics.route import ALIGNMENT
 from railwear.dynamics.sparse import entries, tiles
 from railwear.errors import InputError
 from railwear.kernels.lanes import PADDING
@@ -23,15 +27,32 @@ _MOST_SWEEPS = 6
 _STIFF = 0.25  # of the inertia that resists an element within a step; softer ones settle in one correction
 
 
+def assemble(vehicle: Vehicle, track: Track, step: float) -> "Assembly":
+    """For a time step [s]. Runs of the same vehicle on the same kind of track share the result: do not change it."""
+    return _assembled(_ByValue(vehicle, vehicle.model_dump_json()), track.gauge_mm, support_properties(track), step)
+
+
+@dataclass(frozen=True)
+class _ByValue:
+    """A vehicle that can be hashed."""
+
+    vehicle: Vehicle = field(compare=False)
+    text: str
+
+
+@lru_cache(maxsize=16)
+def _assembled(key: _ByValue, gauge_mm: float, support: SupportProperties | None, step: float) -> "Assembly":
+    return Assembly(key.vehicle, gauge_mm, support, step)
+
+
 class Assembly:
     """The matrices of one vehicle on one track's support, for one time step [s]."""
 
-    def __init__(self, vehicle: Vehicle, track: Track, step: float) -> None:
+    def __init__(self, vehicle: Vehicle, gauge_mm: float, support: SupportProperties | None, step: float) -> None:
         self.vehicle, self.step = vehicle, step
-        self.rail_centre = track.gauge_mm / 2000 + _HALF_HEAD
-        self.rail_spacing = rail_spacing_m(track.gauge_mm)
-        support = support_properties(track)
-        freedoms = Multibody(vehicle).freedoms
+        self.rail_centre = gauge_mm / 2000 + _HALF_HEAD
+        self.rail_spacing = rail_spacing_m(gauge_mm)
+        freedoms = count_freedoms(vehicle)
         # On rigid track, all rails share three freedoms that never move.
         self.moving = freedoms + (_TRACK_FREEDOMS * vehicle.axles if support else 0)
         self.size = -(-max(self.moving, freedoms + 3) // PADDING) * PADDING
@@ -160,8 +181,9 @@ class Assembly:
             error = error @ per_sweep
         return _MOST_SWEEPS
 
-    def model(self, alignment: np.ndarray, irregularity: np.ndarray) -> Model:
-        """The vehicle at rest in its frames, on tables from `route`."""
+    @cached_property
+    def model(self) -> Model:
+        """The vehicle at rest in its frames. Its tables of the alignment and the irregularity are empty."""
         multibody, vehicle = self.multibody, self.vehicle
         mobility, wheel_map = self._mobility(), self._wheel_map()
         by_lane = wheel_map.swapaxes(0, 1).reshape(-1, self.size)
@@ -201,8 +223,8 @@ class Assembly:
             deflections=np.zeros(len(self.nonlinear.readings)),
             unsettled=np.zeros(len(stiff_map)),
             stations=np.array(self.stations),
-            alignment=alignment,
-            irregularity=irregularity,
+            alignment=np.zeros(0, ALIGNMENT),
+            irregularity=np.zeros((0, 4)),
             frame_map=entries(self._frame_map()),
             deflection_map=entries(self.on_signals(self.nonlinear.readings, 0)),
             stiff_map=entries(stiff_map),

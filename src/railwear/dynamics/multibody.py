@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import get_args
 
 import numpy as np
@@ -64,10 +65,15 @@ class Link:
     point: np.ndarray
     preload: float = 0.0  # a spring's downward force on the first body at rest
 
-    @property
+    @cached_property
     def deflection(self) -> np.ndarray:
         """Six motions of the second end relative to the first."""
         return self.second.mount(self.point) - self.first.mount(self.point)
+
+
+def count_freedoms(vehicle: Vehicle) -> int:
+    bodies = vehicle.bodies.values()
+    return sum(len(set(body.free) if body.carried_by else MOTIONS) * vehicle.copies(body.per) for body in bodies)
 
 
 class Multibody:
@@ -75,10 +81,7 @@ class Multibody:
 
     def __init__(self, vehicle: Vehicle, extra: int = 0) -> None:
         self.vehicle = vehicle
-        self.freedoms = sum(
-            len(set(body.free) if body.carried_by else MOTIONS) * vehicle.copies(body.per)
-            for body in vehicle.bodies.values()
-        )
+        self.freedoms = count_freedoms(vehicle)
         self.size = self.freedoms + extra
         self.bodies: dict[tuple[str, Corner], RigidBody] = {}
         self._place_bodies()

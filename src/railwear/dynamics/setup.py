@@ -10,7 +10,7 @@ from railwear.contact.settings import ContactSettings, Lubrication
 from railwear.contact.single import lower_wheel
 from railwear.contact.surfaces import rail_surfaces, wheel_surfaces
 from railwear.dynamics import route
-from railwear.dynamics.assembly import Assembly
+from railwear.dynamics.assembly import assemble
 from railwear.dynamics.multibody import PITCH, ROLL
 from railwear.dynamics.records import Model
 from railwear.dynamics.settings import Numerics, TrailingLoad
@@ -73,10 +73,10 @@ class Rig:
 
     def __init__(self, run: Run) -> None:
         vehicle, ends = run.vehicle, np.array([0, run.length])
-        self.assembly = Assembly(vehicle, run.track, run.time_step)
+        self.assembly = assemble(vehicle, run.track, run.time_step)
         self.fade = (-run.settling_length, -run.settling_length / 3)
         alignment = route.tabulate_alignment(run.track, self.fade, run.path or route.Path(ends, ends))
-        self.model = self.assembly.model(alignment, np.zeros((0, 4)))
+        self.model = self.assembly.model._replace(alignment=alignment)
         self.shapes = wheel_surfaces(
             [run.wheel], vehicle.tape_circle_half_spacing_m, vehicle.wheel_radius_m, run.contact.scan_step_mm * 1e-3
         )

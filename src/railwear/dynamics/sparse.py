@@ -45,17 +45,18 @@ def multiply(matrix: np.ndarray, vector: np.ndarray, product: np.ndarray) -> Non
 
 def tiles(matrix: np.ndarray) -> np.ndarray:
     """A matrix with dense blocks, as tiles of PADDING rows by four of the columns that are not empty there."""
-    listed = []
+    parts = []
     for first in range(0, len(matrix), PADDING):
         rows = matrix[first : first + PADDING]
-        columns = np.flatnonzero(np.abs(rows).max(axis=0) > _NEGLIGIBLE)
-        for start in range(0, max(columns.size, 1), 4):
-            chosen = columns[start : start + 4]
-            values = np.where(np.abs(rows[:, chosen]) > _NEGLIGIBLE, rows[:, chosen], 0).T
-            spare = (0, 4 - chosen.size)
-            listed.append((np.pad(values, (spare, (0, 0))), np.pad(chosen, spare), first, start + 4 >= columns.size))
-    tiled = aligned_zeros(len(listed), TILE)
-    tiled[:] = listed
+        counts = np.abs(rows) > _NEGLIGIBLE
+        columns = np.flatnonzero(counts.any(axis=0))
+        part = np.zeros(max(-(-columns.size // 4), 1), TILE)
+        places = np.divmod(np.arange(columns.size), 4)
+        part["values"][places], part["columns"][places] = (rows * counts)[:, columns].T, columns
+        part["first_row"], part["ends_rows"][-1] = first, True
+        parts.append(part)
+    tiled = aligned_zeros(sum(map(len, parts)), TILE)
+    tiled[:] = np.concatenate(parts)
     return tiled
 
 

@@ -32,7 +32,7 @@ def measure_wear(unworn: Profile, worn: Profile) -> RailWear:
     face = gauge_face(unworn, level)
     third = face + (unworn.y.max() - face) / 3
     y, z = np.append(unworn.y, worn.y[::-1]) - face, np.append(unworn.z, worn.z[::-1])
-    area = (y @ np.roll(z, -1) - z @ np.roll(y, -1)) / 2
+    area = (y[:-1] @ z[1:] - z[:-1] @ y[1:] + y[-1] * z[0] - z[-1] * y[0]) / 2
     return RailWear(gauge_face(worn, level) - face, _top(worn, third) - _top(unworn, third), area)
 
 

@@ -1,5 +1,7 @@
 """What is recorded as a run goes. Forces are the rail's on the wheel, in track axes; SI units."""
 
+from functools import cache
+
 import numpy as np
 
 from railwear.contact.creepage import axle_direction
@@ -36,6 +38,7 @@ CONTACT_DETAILS = (
 image, so y points to the field side on both rails."""
 
 
+@cache
 def sample_type(axles: int, contact_details: bool) -> np.dtype:
     """The record of one instant, for a vehicle with so many axles."""
     return record(

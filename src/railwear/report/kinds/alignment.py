@@ -12,10 +12,10 @@ from railwear.report.learning import plain_log_ticks
 from railwear.report.route_wear import RAIL_COLOURS
 from railwear.simulation.history import History
 from railwear.simulation.request import Arrays
-from railwear.studies.alignment.conclusion import radius_sweep
 from railwear.studies.alignment.simulation import MARGIN_M
 from railwear.studies.alignment.study import AlignmentStudy
 
+_CURVES_SHOWN = 4
 _LAYOUT = {
     "radius_m": "Radius [m]",
     "transition_m": "Each transition [m]",
@@ -43,13 +43,13 @@ def blocks(study: AlignmentStudy, summary: dict[str, Any]) -> Iterator[Block]:
         [(label, layouts["baseline"][key], layouts["optimum"][key]) for key, label in _LAYOUT.items()],
     )
     yield Heading("Wear and radius")
-    yield _against_radius(Dataset.read(study.folder / "dataset.csv").succeeded)
+    data = Dataset.read(study.folder / "dataset.csv").succeeded
+    yield _against_radius(data)
+    shown = np.argsort(data["radius_m"])[np.linspace(len(data) - 1, 0, _CURVES_SHOWN).round().astype(int)]
+    yield _worn_rails(
+        study, {f"R {data['radius_m'][row]:.0f} m": study.sample(data.points[row]).arrays for row in shown}
+    )
     if "direct_effects" in optimum:
-        points = radius_sweep(study)
-        samples = zip(study.describe(points)["radius_m"], map(study.sample, points), strict=True)
-        yield _worn_rails(
-            study, {f"R {radius:.0f} m": sample.arrays for radius, sample in samples if not sample.failure}
-        )
         yield Table(
             "The ranking, checked: W's simulated span over each variable's range, with the others in the middle.",
             ("Output", "Variable", "Total Sobol index", "Simulated span [mm]"),

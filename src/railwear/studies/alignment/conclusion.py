@@ -13,13 +13,6 @@ from railwear.pipeline.verification import Verification, after_verification
 from railwear.studies.alignment.study import WEAR_OUTPUTS, AlignmentStudy
 
 
-def radius_sweep(study: AlignmentStudy) -> np.ndarray:
-    """Designs from the widest to the sharpest curve, with all else in the middle of its range."""
-    points = np.full((4, len(study.variables)), 0.5)
-    points[:, 0] = 0, 0.25, 0.5, 1
-    return points
-
-
 @after_verification
 def conclude(study: AlignmentStudy, verification: Verification, exports: Path) -> dict[str, Any]:
     """Export the optimum as a curve table, and return both layouts and the ranking check.
@@ -43,7 +36,6 @@ def conclude(study: AlignmentStudy, verification: Verification, exports: Path) -
     if optimum is not verification.baseline:
         found["other_laws"] = under_other_laws(study, partial(_objectives, candidates))
     if study.settings.check_ranking:
-        study.simulated_table(radius_sweep(study))
         found["direct_effects"] = _direct_effects(study)
     return found
 
