@@ -4,8 +4,8 @@
 studies:
   grinding:
     kind: grinding
-    samples: 20
-    batch_size: 10
+    samples: 16
+    batch_size: 8
     simulation:
       rail: 60E1
       rail_grade: R260
@@ -19,11 +19,11 @@ studies:
         irregularity: {spectrum: fra_6, seed: 1}
         sections: [{kind: curve, length_m: 30, radius_m: 1200, cant_mm: 92}]  # to the right: the left rail is high
       grinding:
-        interval_mt: [25, 90]
+        interval_mt: [35, 90]
         right: {interval_mt: [40, 320]}  # the low rail cracks far less
       limits: {preset: main_line}
-    objective: {baseline_intervals: 4, front_designs: 2, finalists: 2}
+    objective: {baseline_intervals: 3, front_designs: 1, finalists: 2}
     surrogate: {models: [linear, gaussian_process]}
     search: {population: 40, generations: 40}
-    verify: {min_rounds: 6, max_rounds: 6, tolerance_pct: 5}
+    verify: {min_rounds: 5, max_rounds: 5, tolerance_pct: 5}
     sensitivity: {base_samples_log2: 10}

@@ -17,6 +17,7 @@ from railwear.simulation.operation import LONGEST_LIFE_YEARS
 from railwear.simulation.request import Arrays, Request
 from railwear.simulation.service import PEAKS
 from railwear.simulation.stability import hunting_share
+from railwear.studies.grinding.choice import typical
 from railwear.studies.grinding.settings import GrindingSettings
 from railwear.studies.grinding.simulation import VARIABLES, GrindingPlan, LifeSimulator
 from railwear.wear.passage import SIDES
@@ -30,6 +31,7 @@ GROWTHS = range(len(GROWTH_FACTORS))
 SEARCHED_GROWTH = GROWTHS[-1]
 """The fastest: a plan that keeps those cracks under their limit keeps slower ones too."""
 
+_MOST_FURTHER_INTERVALS = 2
 _LEAST = 1e-3  # keeps logarithms finite
 _OTHER_RAIL = 0.1  # its weight in the objective, so that it is not ground more than helps the first
 _USUAL_PEAK = 0.9  # the quantile over a life's passages; their greatest would grow with the length of the life
@@ -106,21 +108,30 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
 
     @cached_property
     def regrinding_scan(self) -> tuple[list[GrindingPlan], np.ndarray]:
-        """Plans that grind the whole head to the new rail, across the intervals; and their lives by growth [Mt]."""
-        intervals = np.geomspace(
-            *self.settings.simulation.grinding.interval_mt, self.settings.objective.baseline_intervals
-        )
-        plans = [GrindingPlan(self.simulator.new_profile(interval), "whole_head") for interval in intervals]
-        samples = self.lives(plans, GROWTHS)[..., 0]
-        if all(sample.failure for sample in samples.flat):
-            raise InputError(f"on the new profile {samples[0, 0].failure}; check the vehicles, speeds and track")
-        return plans, np.vectorize(life_mt)(samples)
+        """Plans that grind the whole head to the new rail, across the intervals; and their lives by growth [Mt].
+
+        Where an end of the range lasts longest, the scan goes on beyond it.
+        """
+        count = self.settings.objective.baseline_intervals
+        intervals = np.geomspace(*self.settings.simulation.grinding.interval_mt, count).tolist()
+        factor = intervals[1] / intervals[0]
+        while True:
+            plans = [GrindingPlan(self.simulator.new_profile(interval), "whole_head") for interval in intervals]
+            samples = self.lives(plans, GROWTHS)[..., 0]
+            if all(sample.failure for sample in samples.flat):
+                raise InputError(f"on the new profile {samples[0, 0].failure}; check the vehicles, speeds and track")
+            lives = np.vectorize(life_mt)(samples)
+            best = int(typical(lives, axis=1).argmax())
+            is_ground_again = intervals[best] < lives[best].max()
+            if 0 < best < len(plans) - 1 or not is_ground_again or len(plans) >= count + _MOST_FURTHER_INTERVALS:
+                return plans, lives
+            intervals = [*intervals, factor * intervals[-1]] if best else [intervals[0] / factor, *intervals]
 
     @property
     def regrinding(self) -> GrindingPlan:
         """The baseline: the one of those that lasts longest over the range of growth."""
         plans, lives = self.regrinding_scan
-        return plans[np.log(lives).mean(axis=1).argmax()]
+        return plans[typical(lives, axis=1).argmax()]
 
     @property
     def baseline(self) -> np.ndarray:
