@@ -37,7 +37,9 @@ def measure_wear(unworn: Profile, worn: Profile) -> RailWear:
 
 
 def gauge_face(rail: Profile, level: float) -> np.ndarray:
-    """y where the outline, coming up the gauge side, first rises above `level`."""
+    """y where the outline, coming up the gauge side, first rises above `level`; its top's if it never does."""
+    if rail.z.min() >= level:
+        return rail.y[rail.z.argmin()]
     above = max(int(np.argmax(rail.z < level)), 1)
     return np.interp(level, rail.z[[above, above - 1]], rail.y[[above, above - 1]])
 

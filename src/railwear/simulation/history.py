@@ -102,9 +102,12 @@ class History:
         return dict(zip(PEAKS, passages[passages[:, 0] == entry, 2:].T, strict=True))
 
     def usual_pressure_mpa(self, entry: int) -> float:
-        """The sustained pressure of that entry's middling passage, on the first rails or over their life."""
+        """The sustained pressure of that entry's middling passage on the rails as they start.
+
+        Later passages do not count: simulated wear leaves small edges, which plastic flow would round off.
+        """
         pressures = self.peaks(entry)["sustained_pressure_mpa"]
-        return float(max(np.median(pressures[:_FIRST_PASSAGES]), np.median(pressures))) if pressures.size else 0.0
+        return float(np.median(pressures[:_FIRST_PASSAGES])) if pressures.size else 0.0
 
 
 def first_reached(tonnes: np.ndarray, shares: np.ndarray) -> float:

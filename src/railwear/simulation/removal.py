@@ -22,10 +22,7 @@ from railwear.wear.bins import BIN
 Pair = tuple[Profile, Profile]
 """The left and the right rail, laid."""
 
-_SPARSE, _COARSE = (
-    16,
-    3,
-)  # every so many points of an outline, and of the grid, serve to find the deepest wear
+_SPARSE, _COARSE = 16, 3  # every so many points of an outline, and of the grid, serve to find the deepest wear
 _LEAST_COSINE = 0.2  # steeper parts are on the field side, where no wheel reaches
 _REACH, _RIPPLE = 1.5e-3, 0.6e-3  # below the width of any contact
 _NOTCH = 0.9
@@ -42,6 +39,8 @@ class WearingRails:
 
     def __init__(self, start: Pair, stations: np.ndarray, scan_step: float, own: Sequence[Pair] = ()) -> None:
         self.start, self.stations = start, stations
+        self.lowered = np.zeros(2)
+        """By side: how far the whole shape has been ground down. Wheels meet the same shape, so the grid stays."""
         self.grid = ScanGrid.over([*start, *chain(*own)], scan_step)
         self._start_inward = np.array([self.grid.scan(rail)[0] for rail in start])
         self._corner = int(self._start_inward[0].argmin())
@@ -67,6 +66,17 @@ class WearingRails:
     def angle(self) -> np.ndarray:
         """Of the surface [rad], positive on the gauge side."""
         return SCAN_ANGLE - np.arctan(self._slope)
+
+    @property
+    def upward(self) -> np.ndarray:
+        """The depth along the normal that is taken off where the shape is lowered by 1."""
+        return np.maximum(np.cos(self.angle), 0)
+
+    @property
+    def lost_area(self) -> np.ndarray:
+        """By zone and side, since the start."""
+        widths = np.array([np.ptp(rail.y) for rail in self.start])
+        return self.grid.step * (self.inward - self._start_inward).sum(axis=2) + self.lowered * widths
 
     def from_bins(self, bins: np.ndarray) -> np.ndarray:
         """Values on bins of the arc, as a passage over `sections` gives them, at the grid's places."""
@@ -106,7 +116,7 @@ class WearingRails:
         """One rail, with the points of its start."""
         start, receded = self.start[side], self.inward[zone, side] - self._start_inward[side]
         moved = np.interp(self._places[side], self.grid.across, receded, right=0)
-        return replace(start, y=start.y + moved * SCAN_SIN, z=start.z + moved * SCAN_COS)
+        return replace(start, y=start.y + moved * SCAN_SIN, z=start.z + moved * SCAN_COS + self.lowered[side])
 
     def measure(self, unworn: Pair) -> RailWear:
         """Wear by zone and side, against the `unworn` rails."""
@@ -118,7 +128,8 @@ class WearingRails:
         """By zone and side, the greatest distance of the surface from that of the `unworn` rails."""
         y, z = self.grid.outline(self.inward)
         depths = np.zeros(self.inward.shape[:2])
-        for side, rail in enumerate(unworn):
+        for side, laid in enumerate(unworn):
+            rail = replace(laid, z=laid.z - self.lowered[side])
             surface = self.grid.scan(rail)[0]
             receded = self.inward[:, side] - surface
             # Two bounds from above: the distance to the tangent is close for slight wear, and that to the nearest

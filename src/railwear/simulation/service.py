@@ -140,10 +140,10 @@ class RailsInService:
         """Grind the rail that falls due first."""
         upkeep, side = self.service.upkeep, self._next_grinding()[1]
         assert upkeep
-        before = self.rails.inward
+        before = self.rails.lost_area
         depths = upkeep.grind(self.rails, self.cracks, side, self.grindings[side])
         self.cracks = self.cracks.after_grinding(depths, self.service.cracks)
-        self._ground = self._ground + self.rails.grid.step * (self.rails.inward - before).sum(axis=2)
+        self._ground = self._ground + (self.rails.lost_area - before)
         self.grindings[side] += 1
         if upkeep.reshapes and depths.any():
             self.evolution.run_in(side)

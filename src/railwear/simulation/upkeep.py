@@ -3,15 +3,11 @@
 from typing import ClassVar, Protocol
 
 import numpy as np
-import scipy  # loads ndimage on first use, which one passage never makes
 from pydantic import Field
 
 from railwear.files.settings import Settings
 from railwear.simulation.cracks import Cracks
 from railwear.simulation.removal import WearingRails
-
-_STONES_DEG = (-25, -15, 50, 60)  # [E] surface angles at which the cut begins, is full, is still full, and ends
-_BLEND = 2e-3  # m over which a cut runs out
 
 
 class Upkeep(Protocol):
@@ -29,7 +25,7 @@ class Upkeep(Protocol):
 
 
 class PreventiveGrinding(Settings):
-    """An even layer is ground off the top and the gauge corner of both rails. Their shape stays as it has worn."""
+    """Both rails are ground down by an even depth. They keep the shape that they have worn to."""
 
     reshapes: ClassVar[bool] = False
 
@@ -41,7 +37,6 @@ class PreventiveGrinding(Settings):
 
     def grind(self, rails: WearingRails, cracks: Cracks, side: int, number: int) -> np.ndarray:
         depths = np.zeros_like(rails.inward)
-        reached = np.interp(np.degrees(rails.angle[:, side]), _STONES_DEG, (0, 1, 1, 0))
-        depths[:, side] = scipy.ndimage.gaussian_filter1d(1e-3 * self.depth_mm * reached, _BLEND / rails.grid.step)
-        rails.remove(depths)
+        depths[:, side] = 1e-3 * self.depth_mm * rails.upward[:, side]
+        rails.lowered[side] += 1e-3 * self.depth_mm
         return depths

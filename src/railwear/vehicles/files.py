@@ -1,6 +1,7 @@
 """The vehicle catalogue, and users' vehicle files."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from railwear.errors import InputError
@@ -28,10 +29,19 @@ def load_vehicle(name_or_path: str | Path) -> Vehicle:
     Vehicle
         Its bodies and elements, under the keys and in the units of the file. A case takes it as its `vehicle`.
     """
-    name = str(name_or_path).lower()
-    path = _CATALOGUE / f"{name}.yaml" if name in VEHICLES else Path(name_or_path)
-    if not path.is_file():
+    if (name := str(name_or_path).lower()) in VEHICLES:
+        return _catalogued(name).model_copy(deep=True)
+    if not Path(name_or_path).is_file():
         raise InputError(f"vehicle '{name_or_path}' is neither a file nor one of {', '.join(VEHICLES)}")
+    return _read(Path(name_or_path))
+
+
+@cache
+def _catalogued(name: str) -> Vehicle:
+    return _read(_CATALOGUE / f"{name}.yaml")
+
+
+def _read(path: Path) -> Vehicle:
     vehicle = validate(Vehicle, read_yaml(path), path, folder=path.parent)
     if slips := list(_slips(vehicle)):
         raise InputError("\n".join(f"{path}: {slip}" for slip in slips))

@@ -17,7 +17,7 @@ from railwear.simulation.history import History
 from railwear.simulation.upkeep import PreventiveGrinding
 from railwear.studies.line.options import Site
 from railwear.studies.line.railway import Railway
-from railwear.studies.line.shared import Variant, replayed_cracks
+from railwear.studies.line.shared import Variant, replayed_cracks, replayed_wear
 from railwear.studies.register.course import KNOTS, Course, ground_per_tonne
 from railwear.studies.register.entries import Conditions
 from railwear.wear.steels import WEAR_EXPONENT, Steel
@@ -84,7 +84,9 @@ class Estimator:
         self._variants = [(grade, grinding) for grade in sorted(grades) for grinding in regimes]
         self._points, self._is_straight = self._located(self.sites)
         wear, cracks = self._known(1.0, WEAR_EXPONENT, "")
-        targets = wear[:, :, 0, _FITTED_KNOTS], cracks[:, :, CENTRAL][..., _FITTED_KNOTS].reshape(len(wear), 2, -1)
+        targets = [
+            own[..., _FITTED_KNOTS].reshape(len(wear), 2, -1) for own in (wear[:, :, :, 0], cracks[:, :, CENTRAL])
+        ]
         self._models = {
             straight: [[kriging(self._points[rows], own[rows, side]) for side in range(2)] for own in targets]
             for straight in (False, True)
@@ -104,17 +106,15 @@ class Estimator:
         wear, cracks = self._blended(tuple(numbers), assumed)
         variants = {variant: number for number, variant in enumerate(self._variants)}
         variant = np.array([[variants[grade, duty.grinding] for grade in duty.grades] for duty in duties])
-        pace = np.array([own.wear_factor for own in self._scaled(assumed.wear_factor, assumed.hardness_exponent)])
+        wear, cracks = (own[site[:, None], [0, 1], variant] for own in (wear, cracks))
         ground = np.array([ground_per_tonne(grinding) for _, grinding in self._variants])
         tonnes, side, vertical = (
             np.maximum.accumulate(np.maximum(values, 0), axis=-1) * (KNOTS > 0)
             for values in (np.exp(wear[:, :, 0]), wear[:, :, 1], wear[:, :, 2])
         )
-        depths = np.maximum.accumulate(np.expm1(np.maximum(cracks, 0)), axis=-1)[site[:, None], [0, 1], variant]
+        depths = np.maximum.accumulate(np.expm1(np.maximum(cracks, 0)), axis=-1)
         crack_tonnes = np.broadcast_to(self._crack_tonnes, depths.shape)
-        return Course(
-            tonnes[site] / pace[variant][..., None], side[site], vertical[site], ground[variant], crack_tonnes, depths
-        )
+        return Course(tonnes, side, vertical, ground[variant], crack_tonnes, depths)
 
     def _located(self, sites: Sequence[Site]) -> tuple[np.ndarray, np.ndarray]:
         """Their features, and which are straight."""
@@ -129,12 +129,10 @@ class Estimator:
     def _read(self, wear_factor: float, exponent: float, law: str) -> tuple[np.ndarray, np.ndarray]:
         """What is interpolated of the wear and of the cracks, by history and side."""
         histories, variants = self._histories[law].values(), self._scaled(wear_factor, exponent)
-        courses = [[Course.of(history, side, None, CENTRAL) for side in range(2)] for history in histories]
-        wear = [[(np.log(np.maximum(own.tonnes, 1)), own.side, own.vertical) for own in pair] for pair in courses]
+        wear = np.array([[[replayed_wear(own, side, v) for v in variants] for side in range(2)] for own in histories])
+        wear[..., 0, :] = np.log(np.maximum(wear[..., 0, :], 1))
         settings = self._railway.settings.cracks
-        return np.array(wear), np.log1p(
-            [replayed_cracks(own, variants, settings, self._crack_tonnes) for own in histories]
-        )
+        return wear, np.log1p([replayed_cracks(own, variants, settings, self._crack_tonnes) for own in histories])
 
     def _site_weights(self, sites: tuple[Site, ...]) -> np.ndarray:
         """For wear and for cracks, by side, site and history. With none of its kind, a site takes the others."""

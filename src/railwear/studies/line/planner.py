@@ -100,9 +100,10 @@ class Planner:
         return {int(offers.place[k]): offers.duties[k].site.cant_mm for k in better[np.argsort(-used[better])]}
 
     def simulate(self, indices: Sequence[int], what: str, only_cached: bool = False) -> None:
-        """Bring these offers, and the same in the present grades, into `simulated`."""
+        """Bring these offers into `simulated`, and the same in the present grades unless that is to do nothing."""
         offers = self.offers
-        wanted = sorted({*indices, *offers.before_renewal[list(indices)].tolist()} - self.simulated.keys())
+        before_renewal = set(offers.before_renewal[list(indices)].tolist()) - set(offers.first.tolist())
+        wanted = sorted({*indices, *before_renewal} - self.simulated.keys())
         requests = {k: self.railway.request(self.railway.places[offers.place[k]], offers.options[k]) for k in wanted}
         requests = {k: request for k, request in requests.items() if not only_cached or request in self.study.cache}
         for index, sample in zip(requests, self._samples(list(requests.values()), what), strict=True):
@@ -131,9 +132,9 @@ class Planner:
                 for array, values in zip(courses, course, strict=True):
                     array[index, side] = values
         lives = self.offers.lives(courses, self.offers.today(courses) if with_past else self.today)
-        return np.where(
-            known & known[self.offers.before_renewal], self.offers.prices(lives, self.study.costs).annual, np.nan
-        )
+        before = self.offers.before_renewal
+        known &= known[before] | (before == self.offers.first)
+        return np.where(known, self.offers.prices(lives, self.study.costs).annual, np.nan)
 
     def unit_costs(self, plan: Plan, costs: Costs) -> np.ndarray:
         """Two rows: each offer's share of the price of its lubricators, and of their annual cost."""

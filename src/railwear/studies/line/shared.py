@@ -5,21 +5,21 @@ contact as it was, so the damage and the wear of each round can be scaled, and t
 """
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from railwear.profiles.rail_wear import SIDE_DEPTH, gauge_face
 from railwear.simulation.cracks import Cracks, CrackSettings
 from railwear.simulation.evolution import Round
 from railwear.simulation.history import History
 from railwear.simulation.request import Arrays, Request
 from railwear.simulation.service import RailsInService, Service
 from railwear.simulation.upkeep import PreventiveGrinding
-from railwear.studies.register.course import continued, rows_in_use
+from railwear.studies.register.course import along, continued, ground_per_tonne, on_knots, rows_in_use, shares
 
-_ONE_MM = PreventiveGrinding(interval_mt=1, depth_mm=1)
+_GROUND_MM = np.arange(17.0)
 _PLACE_STEP = 4  # of the rails' grid; wear and damage are smooth over many of them
 
 
@@ -28,6 +28,7 @@ class SharedHistory(Request):
     """A service in one zone, whose result also has `rounds`, by round, side and place across the head.
 
     Its second axis holds the damage [-], the wear [m], and the depth [m] that grinding by 1 mm would take off.
+    `ground_side` is the side wear [m] by row and side, had the rail been ground down by each of _GROUND_MM.
     """
 
     code = ("studies/line/shared.py",)
@@ -37,18 +38,26 @@ class SharedHistory(Request):
     def run(self) -> Arrays:
         rails = _RecordedRails(self.service)
         rails.run()
-        return rails.arrays() | {"rounds": np.array(rails.rounds, "f4")}
+        return rails.arrays() | {"rounds": np.array(rails.rounds, "f4"), "ground_side": np.array(rails.ground_side)}
 
 
 class _RecordedRails(RailsInService):
     def __init__(self, service: Service) -> None:
         super().__init__(service)
         self.rounds: list[np.ndarray] = []
+        self.ground_side = [self._ground_side()]
 
     def after_round(self, done: Round) -> None:
-        ground = sum(_ONE_MM.grind(copy(self.rails), self.cracks, side, 0) for side in range(2))
-        self.rounds.append(np.array([done.damage, done.depths, ground])[:, 0, :, ::_PLACE_STEP])
+        self.rounds.append(np.array([done.damage, done.depths, 1e-3 * self.rails.upward])[:, 0, :, ::_PLACE_STEP])
+        self.ground_side.append(self._ground_side())
         super().after_round(done)
+
+    def _ground_side(self) -> list[list[np.ndarray]]:
+        found = []
+        for side, unworn in enumerate(self.unworn):
+            rail, level = self.rails.profile(0, side), unworn.z.min() + SIDE_DEPTH
+            found.append([gauge_face(rail, level - 1e-3 * mm) - gauge_face(unworn, level) for mm in _GROUND_MM])
+        return found
 
 
 class Variant(NamedTuple):
@@ -57,6 +66,16 @@ class Variant(NamedTuple):
     wear_factor: float
     damage_factor: float
     grinding: PreventiveGrinding | None
+
+
+def replayed_wear(history: History, side: int, variant: Variant) -> np.ndarray:
+    """Rows of tonnes, side wear and vertical wear by traffic [mm] at the KNOTS of a `Course`."""
+    rows, limits = rows_in_use(history, side), history.limits
+    tonnes, tops = history.tonnes[rows] / variant.wear_factor, 1e3 * history.arrays["vertical"][rows, 0, side]
+    ground = ground_per_tonne(variant.grinding) * tonnes
+    faces = along(ground, _GROUND_MM, 1e3 * history.arrays["ground_side"][rows, side])
+    in_use = slice(np.sum(np.maximum.accumulate(shares(faces, tops + ground, limits).max(axis=0)) < 1) + 1)
+    return on_knots(tonnes[in_use], faces[in_use], tops[in_use], limits)
 
 
 def replayed_cracks(
