@@ -10,7 +10,7 @@ from railwear.files.settings import Settings
 GROWTH_FACTORS = (0.65, 1.0, 1.65)
 """On `growth_mm`: the slowest, the central and the fastest growth. Every evolution follows all three.
 
-On the reference curves of docs/grinding.md they span the 1.5 to 7 mm per 100 Mt of Dutch eddy-current readings."""
+They stand for the scatter of Dutch eddy-current readings, which docs/validation.md sets beside the simulated growth."""
 CENTRAL = 1
 
 

@@ -95,9 +95,12 @@ class Estimator:
 
     def nearest(self, site: Site) -> History:
         """The shared history that is most like that site's."""
+        return self._histories[""][self.nearest_site(site)]
+
+    def nearest_site(self, site: Site) -> Site:
         distances = np.linalg.norm(self._points - self._features(site), axis=1)
         distances += 1e3 * (self._is_straight != math.isinf(site.radius_m))
-        return self._histories[""][self.sites[distances.argmin()]]
+        return self.sites[distances.argmin()]
 
     def courses(self, duties: Sequence[Duty], assumed: Assumptions) -> Course:
         """By duty and side."""

@@ -119,6 +119,15 @@ class Planner:
                 danger_shares(history, simulator)["safety_share"] > 1,
             )
 
+    def danger(self, index: int) -> str:
+        """Of an offer: from its own simulation, or else from the most similar shared history."""
+        if index in self.simulated:
+            return self.simulated[index].danger
+        site = self.offers.duties[index].site
+        similar = self.estimator.nearest_site(site)
+        found = "; ".join(dangers(self.estimator.nearest(site), self.railway.simulators[similar.conditions]))
+        return f"on the most similar site, {found}" if found and similar != site else found
+
     def as_simulated(self, with_past: bool = False) -> np.ndarray:
         """The annual cost of each offer from its own simulation, and NaN without one.
 

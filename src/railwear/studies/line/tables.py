@@ -74,7 +74,7 @@ def plan_table(planner: Planner, plan: Plan, options: pd.DataFrame, trials: Sequ
             table[f"{rail}_today_{name}_mm"] = getattr(planner.today, name)[chosen, side].round(2)
         table[f"{rail}_correction"] = planner.today.correction[chosen, side].round(2)
     table["overturned_by"] = ["; ".join(own.name for own in trials if own.overturned[k]) for k in range(len(places))]
-    table["danger"] = [planner.simulated[index].danger if index in planner.simulated else "" for index in chosen]
+    table["danger"] = [planner.danger(index) for index in chosen]
     life = table[[f"untreated_{rail}_years_left" for rail in BY_SIDE]].min(axis=1)
     order = np.lexsort((life, -table["annual_saving"], chosen == firsts))
     table.insert(0, "rank", np.argsort(order) + 1)
