@@ -42,6 +42,14 @@ def test_in_a_curve_each_rail_is_damaged_by_one_axle_of_a_bogie_and_wear_is_unch
     assert driving_wheels == pytest.approx(2, abs=0.3)
 
 
+def test_a_film_cuts_the_damage_as_it_cuts_the_wear():
+    track = {"sections": [{"kind": "curve", "length_m": 40, "radius_m": 400, "cant_mm": 100}]}
+    case = {"vehicle": "metro_a", "rail": "CHN60", "speed_km_h": 60, "track": track, "contact": {"friction": 0.15}}
+    flat = FatigueSettings(threshold_n=0, peak_n=1e-3, worn_away_n=1e9)
+    damage = simulate_passage(prepare_run(validate(Case, case, "test")), fatigue=flat).rail_fatigue[0, :, 0]
+    assert damage.max(axis=1) / flat.peak_damage == pytest.approx(2 * 0.5**1.5, rel=0.2)
+
+
 def test_a_crack_starts_at_a_damage_of_one_and_then_races_the_wear():
     damage, wear = np.array([0.9, 3, 3, 3]), 1e-3 * np.array([0, 0, 0.2, 0.5])
     at_once = Cracks.none((4,)).after_traffic(damage, wear, SETTINGS)

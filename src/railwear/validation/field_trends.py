@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from railwear.simulation.history import History
 from railwear.studies.alignment.measures import worst_section
 from railwear.tasks.wheels import wear_wheels
 from railwear.validation.comparison import Check, Comparison
@@ -14,12 +15,14 @@ _CURVES: dict[str, tuple[float, dict[str, Any]]] = {
     "R350HT": (300, {"rail_grade": "R350HT"}),
     "R200": (2000, {"rail_grade": "R200"}),
     "grease": (300, {"lubrication": {"outer": "grease"}}),
+    "R800 greased": (800, {"lubrication": {"outer": "grease"}}),
     "modifier": (300, {"lubrication": "friction_modifier"}),
     "1:14": (300, {"track": {"rail_inclination": "1:14"}}),
     "slow": (300, {"speed_km_h": 30}),
     "energy": (400, {"wear": {"law": "energy"}}),
     "usfd": (400, {"wear": {"law": "usfd"}}),
 }
+_CRACKING = {"R800": "R800", "R2000": "R2000", "grease": "R300, greased", "R800 greased": "R800, greased"}
 
 
 class Trend(NamedTuple):
@@ -33,15 +36,23 @@ class Trend(NamedTuple):
     """False where the evidence is a single figure or a second-hand one, which is only set beside ours."""
 
 
+def _crack_growth(history: History) -> float:
+    """Of the outer rail's deepest crack over the second half of the years [mm per 100 Mt]."""
+    halfway, last = (history.crack(0, share * history.horizon) for share in (0.5, 1))
+    return 1e3 * (last - halfway) * 2e8 / history.horizon
+
+
 def _trends() -> list[Trend]:
+    found = dict(zip(_CURVES, histories(list(_CURVES.values())), strict=True))
     wear = {
         name: {
             f"{rail} {key}": value * 1e8 / history.horizon
             for side, rail in enumerate(("outer", "inner"))
             for key, value in worst_section(history, side, history.horizon).items()
         }
-        for name, history in zip(_CURVES, histories(list(_CURVES.values())), strict=True)
+        for name, history in found.items()
     }
+    cracks = {name: _crack_growth(history) for name, history in found.items()}
     side, top, area = (
         {name: row[f"outer {key}"] for name, row in wear.items()} for key in ("side_mm", "vertical_mm", "area_mm2")
     )
@@ -91,6 +102,10 @@ def _trends() -> list[Trend]:
             )
             for law in ("energy", "usfd")
             for what, values in (("Outer side wear", side), ("Inner top wear", inner))
+        ),
+        *(
+            Trend(f"Crack growth at {what}, mm per 100 Mt", cracks[name], 1.5, 7, "Dutch readings", True, False)
+            for name, what in _CRACKING.items()
         ),
         Trend(
             "Tread wear of the metro's wheels, mm per 100,000 km",

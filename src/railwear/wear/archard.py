@@ -106,11 +106,17 @@ def _is_mild(strip: Record, patch: Record, law: Record) -> bool:
 
 
 @kernel
+def film_factor(friction: float) -> float:
+    """f(mu) of the module's equation."""
+    dryness = min(friction / DRY_FRICTION, 1.0)
+    return dryness * np.sqrt(dryness)
+
+
+@kernel
 def _field_factor(patch: Record, law: Record) -> float:
     """c(angle) f(mu) of the module's equation."""
     on_face = patch.on_face**2 * (3 - 2 * patch.on_face)
-    dryness = min(patch.friction / DRY_FRICTION, 1.0)
-    return (law.top_scale + on_face * (law.face_scale - law.top_scale)) * dryness * np.sqrt(dryness)
+    return (law.top_scale + on_face * (law.face_scale - law.top_scale)) * film_factor(patch.friction)
 
 
 @kernel

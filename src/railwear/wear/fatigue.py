@@ -1,6 +1,8 @@
 """Rolling contact fatigue of one wheel pass: Burstow's T-gamma damage and Ekberg's surface shakedown index.
 
-Both are spread across the patch as its length is, so that they have their full value at its middle.
+Both are spread across the patch as its length is, so that they have their full value at its middle. Burstow's
+constants are for dry rails. A film protects from damage as it does from wear [E], since both come from shearing the
+surface.
 
 References
 ----------
@@ -18,6 +20,7 @@ from railwear.files.settings import Settings
 from railwear.kernels.compiled import Record, kernel
 from railwear.kernels.lanes import WIDTH
 from railwear.kernels.layout import aligned_zeros, columns, record
+from railwear.wear.archard import film_factor
 from railwear.wear.bins import deposit
 
 _CONSTANTS = ("threshold_n", "peak_n", "worn_away_n", "peak_damage", "shear_yield_mpa")
@@ -76,6 +79,6 @@ def deposit_fatigue(bins: np.ndarray, strips: Record, patch: Record, count: int,
     for j in range(0, count, WIDTH):
         columns(law, j).spread = columns(strips, j).half_length / patch.longest
     for row in range(2):
-        amount = shakedown_index(patch, law) if row else t_gamma_damage(patch, law)
+        amount = shakedown_index(patch, law) if row else t_gamma_damage(patch, law) * film_factor(patch.friction)
         if amount > 0:
             deposit(bins[row], strips, law.spread, count, patch.rail_arc, amount * distance)
