@@ -18,7 +18,6 @@ studies:
       limits: main_line
       rules: main_line
       grinding: {interval_mt: 60, depth_mm: 0.2}
-      steps: {depth_mm: 0.5}
       options:
         lubrication: [grease, friction_modifier]
         rail_grades: [R350HT]

@@ -28,8 +28,9 @@ from railwear.wear.steels import Steel
 _FIRST_SHARE = 0.08  # of the deepest step, on a new shape: it wears in a narrow band
 _WORN_IN = 3e-3  # m of wear from which steps have their full depth
 _LAST_RAIL_SHARE = 0.7  # of a step, for a rail that outlasts the other: it wears on top, where steps matter more
-_OWN_SHARE = 0.4  # of a passage's wear that falls where that passage put it
-_FASTEST_FORGETTING = 0.2  # for each passage
+_HARMLESS_DEPTH = 0.01e-3  # m of a passage's wear that falls where that passage put it
+_LEAST_OWN_SHARE = 0.1  # the same as a share; with less, the shape would swing about its steady form
+_FASTEST_FORGETTING = 0.06  # for each passage
 _LONGEST_SHARE = 1.5  # of a step: a flow that is expected to wear more in a round takes further passages
 _SURPRISE = 3.0  # of a step: a passage that wears more is cut short, and another follows
 _TRIES = 3  # stretches of irregularity: one passage that cannot be solved need not end the evolution
@@ -41,7 +42,7 @@ _SHORT_SETTLING_TIME, _SHORTEST_SETTLING = 0.75, 12.0  # s and m
 class StepSettings(Settings):
     """How far the rails wear between two passages."""
 
-    depth_mm: float = Field(0.7, ge=0.005, le=1, description="Of a usual passage's deepest wear, on worn-in rails.")
+    depth_mm: float = Field(0.6, ge=0.005, le=1, description="Of a usual passage's deepest wear, on worn-in rails.")
     tonnage_t: float | None = Field(None, ge=1000, description="A fixed step instead; the paper's is 140160.")
     smoothing_mm: float = Field(2, ge=0.25, le=5, description="Standard deviation of the Gaussian on the wear.")
     seizure: bool = Field(False, description="Count the chart's seizure region. That needs steps of about 0.1 mm.")
@@ -146,6 +147,9 @@ class Evolution:
         counts = np.ones(len(flows)) if steps.tonnage_t else np.ceil(tonnes * pace / _LONGEST_SHARE)
         turns = sorted(((k + 0.5) / counts[flow], flow) for flow in flows for k in range(int(counts[flow])))
 
+        for flow, (_, wear, _) in ahead.items():  # so that the first flow's shape does not stand for the mix
+            self._recent = self._recent + tonnes * self._shares[flow] * wear
+
         done = Round(tonnes, np.zeros_like(self._worn_in), np.zeros_like(self._worn_in), [])
         for _, flow in turns:
             due = tonnes * self._shares[flow] / counts[flow]
@@ -164,7 +168,7 @@ class Evolution:
         return done
 
     def _spread(self, depths: np.ndarray) -> np.ndarray:
-        """The same lost areas, spread across the head partly as in the last round or so.
+        """The same lost areas, with all that is deeper than harmless spread across the head as recent wear was.
 
         One shape of wheel wears a narrow band, but in track the wheels take turns long before it is a groove.
         """
@@ -172,7 +176,8 @@ class Evolution:
         area, recent_area = (
             (values / self.rails.cosine).sum(axis=2, keepdims=True) for values in (depths, self._recent)
         )
-        return _OWN_SHARE * depths + (1 - _OWN_SHARE) * area / np.maximum(recent_area, 1e-300) * self._recent
+        own = np.clip(_HARMLESS_DEPTH / (depths.max(axis=2, keepdims=True) + 1e-30), _LEAST_OWN_SHARE, 1)
+        return own * depths + (1 - own) * area / np.maximum(recent_area, 1e-300) * self._recent
 
     def _pass(self, number: int, mask: np.ndarray) -> tuple[Passage, np.ndarray, np.ndarray]:
         """One passage, with its wear [m] and its damage for each tonne, on the grid."""

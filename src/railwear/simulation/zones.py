@@ -10,6 +10,7 @@ from railwear.dynamics.route import Path
 from railwear.track import Track
 
 _SHORTEST_SECTION = 10.0  # m; a shorter one gets no cross-section of its own
+_LONGEST_END = 20.0  # m; the end zones of a circle, in which a vehicle settles
 _BLEND_SHARE = 0.1  # of a zone, at each end
 
 
@@ -63,7 +64,8 @@ def zones_over(parts: Sequence[tuple[str, float]], longest: float, start: float 
     for kind, length in parts:
         kept = length if kind == "transition" else min(length, longest)
         if length >= _SHORTEST_SECTION:
-            edges += list(np.linspace(run[-1], run[-1] + kept, 2 if kind == "straight" else 4)[1:])
+            end = min(kept / 3, _LONGEST_END) if kind == "curve" else kept / 3
+            edges += [run[-1] + edge for edge in ([kept] if kind == "straight" else [end, kept - end, kept])]
         run += [run[-1] + part for part in (kept / 3, 2 * kept / 3, kept)]
         real += [real[-1] + part for part in (kept / 3, length - kept / 3, length)]
     bounds = np.array([*(edges[:-1] or [0.0]), run[-1]])
