@@ -1,11 +1,11 @@
-# Grinding a greased main-line curve of R1200 under mixed traffic; see docs/grinding.md. Run it with
+# Grinding a greased main-line curve of R1000 under mixed traffic; see docs/grinding.md. Run it with
 #   snakemake --cores 2 --configfile config/grinding.yaml -- grinding
 # Nothing here is measured: the rails start new, and the wheels are worn by simulation.
 studies:
   grinding:
     kind: grinding
-    samples: 16
-    batch_size: 8
+    samples: 12
+    batch_size: 6
     simulation:
       rail: 60E1
       rail_grade: R260
@@ -17,13 +17,14 @@ studies:
       track:
         support: ballasted
         irregularity: {spectrum: fra_6, seed: 1}
-        sections: [{kind: curve, length_m: 30, radius_m: 1200, cant_mm: 92}]  # to the right: the left rail is high
+        sections: [{kind: curve, length_m: 30, radius_m: 1000, cant_mm: 110}]  # to the right: the left rail is high
       grinding:
-        interval_mt: [35, 90]
+        interval_mt: [35, 100]
         right: {interval_mt: [40, 320]}  # the low rail cracks far less
       limits: {preset: main_line}
+      cracks: {limit_mm: 3}  # this line's rule: a deeper head check ends the rail's life
     objective: {baseline_intervals: 3, front_designs: 1, finalists: 2}
     surrogate: {models: [linear, gaussian_process]}
     search: {population: 40, generations: 40}
-    verify: {min_rounds: 5, max_rounds: 5, tolerance_pct: 5}
+    verify: {min_rounds: 4, max_rounds: 4, tolerance_pct: 5}
     sensitivity: {base_samples_log2: 10}

@@ -18,13 +18,13 @@ class CrackSettings(Settings):
     """Head checks in R260 rail."""
 
     growth_mm: float = Field(
-        1.1, ge=0, le=10, description="Of a crack's depth for each further damage of 1; set by Dutch readings."
+        0.75, ge=0, le=10, description="Of a crack's depth for each further damage of 1; set by Dutch readings."
     )
     layer_mm: float = Field(
-        1.1, gt=0, le=5, description="[E] Losing this much sound metal undoes a damage of 1; taken to equal the growth."
+        0.75, gt=0, le=5, description="[E] Losing this much sound metal undoes a damage of 1; taken to equal the growth."
     )
     limit_mm: float = Field(
-        8, gt=0, le=15, description="[E] A deeper crack ends the life. With 8, wear governs below about R700 [R]."
+        8, gt=0, le=15, description="[E] A deeper crack ends the life. With 8, wear governs in sharp curves."
     )
 
 

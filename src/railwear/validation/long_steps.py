@@ -16,7 +16,7 @@ _CASES = (  # vehicle, radius [m], speed [km/h]
     ("wagon_32t", 400, 60),
     ("wagon_32t", 1500, 80),
 )
-_FINE_PASSAGES = 360  # in the shorter life, or in 100 years
+_FINE_PASSAGES = 720  # in the shorter life, or in 100 years
 _LEAST_WEAR = 1e-3  # m; the error of a shallower wear is taken as a share of this
 _BOUND_PCT = 5
 
@@ -50,7 +50,8 @@ def compare_long_steps() -> Comparison:
             *100 * (wear - reference) / np.maximum(reference, _LEAST_WEAR),
         ]
         life_mt = f"{'over ' * bool(life == ours.longest)}{life / 1e6:.0f}"
-        rows.append((name, radius, life_mt, *(f"{error:+z.1f}" for error in off)))
+        cracks = (f"{1e3 * history.crack(0, 0.8 * life):.1f}" for history in (ours, theirs))
+        rows.append((name, radius, life_mt, *(f"{error:+z.1f}" for error in off), *cracks))
         errors.append(off)
     names = ("Outer life", "Inner life", "Outer side wear", "Outer top wear", "Inner top wear")
     checks = [
@@ -58,4 +59,5 @@ def compare_long_steps() -> Comparison:
         for name, worst in zip(names, np.abs(errors).max(axis=0), strict=True)
     ]
     header = ["Vehicle", "Radius, m", "Shorter life, Mt", *(f"{name}, % off" for name in names)]
+    header += ["Outer crack, mm", "With fine steps, mm"]
     return Comparison(checks, pd.DataFrame(rows, columns=header))
