@@ -15,6 +15,10 @@ from railwear.profiles import load_profile, write_profile
 ROOT = Path(__file__).parents[1]
 PAGES = (
     "tutorial",
+    "simulate",
+    "api",
+    "parametric",
+    "wheels",
     "rail-profile",
     "grinding",
     "route-wear",

@@ -99,22 +99,22 @@ def test_a_full_disk_ends_with_a_message_and_leaves_no_entry(project):
 
 
 def test_a_killed_run_goes_on_with_the_unfinished_samples(project):
-    project.studies["other"]["samples"] = 220
+    project.studies["other"]["samples"] = 80
     before = len(project.entries())
     with project.start(OTHER) as process:
         while len(project.entries()) < before + 10 and process.poll() is None:
             time.sleep(0.05)
         os.killpg(process.pid, signal.SIGKILL)
     finished = 5 + len(project.entries()) - before
-    assert 5 < finished < 220
+    assert 5 < finished < 80
     project.run("--unlock")
-    assert project.run(OTHER).simulated == 220 - finished
+    assert project.run(OTHER).simulated == 80 - finished
 
 
-def test_growing_from_220_to_300_runs_80(project):
+def test_growing_from_80_to_100_runs_20(project):
     before = project.read("other/dataset.csv")
-    project.studies["other"]["samples"] = 300
-    assert project.run(OTHER).simulated == 80
+    project.studies["other"]["samples"] = 100
+    assert project.run(OTHER).simulated == 20
     assert project.read("other/dataset.csv").startswith(before)
 
 

@@ -21,7 +21,10 @@ class CrackSettings(Settings):
         0.75, ge=0, le=10, description="Of a crack's depth for each further damage of 1; set by Dutch readings."
     )
     layer_mm: float = Field(
-        0.75, gt=0, le=5, description="[E] Losing this much sound metal undoes a damage of 1; taken to equal the growth."
+        0.75,
+        gt=0,
+        le=5,
+        description="[E] Losing this much sound metal undoes a damage of 1; taken to equal the growth.",
     )
     limit_mm: float = Field(
         8, gt=0, le=15, description="[E] A deeper crack ends the life. With 8, wear governs in sharp curves."
