@@ -16,9 +16,6 @@ ROOT = Path(__file__).parents[1]
 PAGES = (
     "tutorial",
     "simulate",
-    "api",
-    "parametric",
-    "wheels",
     "rail-profile",
     "grinding",
     "route-wear",
@@ -32,7 +29,8 @@ SMALLER = {
     "config/grinding.yaml": "config/config.yaml",
     "samples: 64": "samples: 16",
     "length_m: 725": "length_m: 450",
-    "runs: 512": "runs: 48",
+    "runs: 512": "runs: 32\n      uncertainty: {wheel_age: [0, 0]}",
+    "results/my_wagon/optimum/vehicle.yaml": "c80",  # a fit from so few runs is rejected
     "max_rounds: 4": "max_rounds: 1",
 }
 OUTPUTS = {

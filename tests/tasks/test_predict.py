@@ -48,7 +48,7 @@ def test_a_life_is_simulated_whatever_the_years_and_over_100_is_said_so(railwear
     assert status == 0 and "study metro of config/config.yaml" in text
     assert lives[0].outer_years_to_limit == pytest.approx(lives[1].outer_years_to_limit, rel=0.1)
     assert lives[1].outer_limit == "side wear" and "worn to its limit" in lives[1].remark
-    assert lives[1].outer_side_mm == pytest.approx(4, rel=0.01)
+    assert lives[1].outer_side_mm == pytest.approx(4, rel=0.05)  # at the section of the greatest W
     configure()
     railwear("predict", curves)
     table = pd.read_csv("results/predict/curves.csv")

@@ -49,7 +49,7 @@ def test_a_second_run_does_nothing_whatever_was_touched_reworded_moved_or_batche
 def test_snakemakes_own_report_has_captioned_figures(finished):
     finished.run("--report", "snakemake.html")
     page = (finished.folder / "snakemake.html").read_text(encoding="utf-8")
-    assert "Sobol indices of the surrogates" in page
+    assert "Predicted against simulated, on the test rows" in page
 
 
 def test_an_edit_to_the_report_runs_only_the_report(finished):

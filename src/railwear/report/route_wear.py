@@ -26,7 +26,7 @@ def draw_route_wear(found: Prediction, path: Path) -> None:
     shown = [(str(name), {str(key): column.to_numpy() for key, column in own.items()}) for name, own in by_route]
     height = 0.6 + 5.6 * len(shown)
     figure = Figure(figsize=(11, height))
-    margins = {"left": 0.08, "right": 0.98, "top": 1 - 0.65 / height, "bottom": 0.1 / height, "hspace": 0}
+    margins = {"left": 0.1, "right": 0.98, "top": 1 - 0.75 / height, "bottom": 0.1 / height, "hspace": 0}
     grid = figure.add_gridspec(5 * len(shown), 1, height_ratios=[1, 2, 0.2, 2, 0.9] * len(shown), **margins)
     highest = np.nan_to_num([found.curves[f"{rail}_wear_high_mm"] for rail in RAIL_COLOURS]).max() or 1
     for row, (name, own) in enumerate(shown):
@@ -41,14 +41,15 @@ def draw_route_wear(found: Prediction, path: Path) -> None:
         life.set(ylabel="life [years]", xlabel="chainage [km]", xlim=wear.get_xlim())
         life.ticklabel_format(axis="x", useOffset=False)
     keys = [Patch(color=colour, label=label) for colour, label in zip(RAIL_COLOURS.values(), _KEYS, strict=True)]
-    figure.legend(handles=[*keys, Patch(color=ORIGINAL, alpha=0.2, label="no result")], ncols=3, frameon=False)
+    keys += [Patch(color=ORIGINAL, alpha=0.2, label="no result")] * (not found.missing.empty)
+    figure.legend(handles=keys, ncols=3, frameon=False, loc="lower right", bbox_to_anchor=(0.99, 1 - 0.78 / height))
     title = f"Wear after {found.years:g} years ({found.tonnage_mt:.4g} Mt)"
     if any(own["curve"].size <= _MOST_MARKED for _, own in shown):
         title += " and life, with their bands"
     title += "; calibrated" if found.calibrated else "; uncalibrated"
     if not found.missing.empty:
         title = f"INCOMPLETE: {len(found.missing)} curves have no result. {title}"
-    figure.suptitle(title, x=0.08, y=1 - 0.1 / height, ha="left")
+    figure.suptitle(title, x=0.1, y=1 - 0.1 / height, ha="left")
     save_picture(figure, path)
 
 

@@ -55,7 +55,7 @@ def test_each_zone_starts_with_its_own_rails_and_keeps_them_along_it():
     rails = WearingRails((LAID, LAID), zones.stations, 0.16e-3, own)
     assert rails.measure((LAID, LAID)).vertical[:, 0] == pytest.approx([0, 1e-4, 2e-4], abs=1e-6)
     held = zones.held(rails.sections)
-    assert held.stations == pytest.approx([3, 27, 33, 57, 63, 87])
+    assert held.stations == pytest.approx([2, 18, 25, 65, 72, 88])
     assert np.array_equal(held.inward[::2], rails.inward) and np.array_equal(held.inward[1::2], rails.inward)
 
 

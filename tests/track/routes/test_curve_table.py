@@ -46,7 +46,7 @@ def test_compound_reverse_and_missing(table):
     assert (compound.compound, reverse.compound, reverse.is_simple, bare.is_simple) == (True, False, False, True)
     assert [route.margins(curve, 30) for curve in route.curves] == [(0, 0), (0, 30), (30, 0)]
     assert (reverse.cant_mm, bare.cant_mm, bare.gradients_permille) == (0, None, None)
-    assert Track(sections=route.sections(0, 490)).length_m == 490
+    assert Track(sections=route.sections_of(route.run_of(reverse), margin_m=30)).length_m == 490
     with pytest.raises(InputError, match="missing on curve 3"):
         route.sections()
 

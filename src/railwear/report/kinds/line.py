@@ -147,7 +147,7 @@ def _warnings(optimum: dict[str, Any], ranked: pd.DataFrame) -> Iterator[Block]:
             stressed=True,
         )
     if any((optimum["check"][name] or 0) > most for name, most in _TRUSTED_PCT.items()):
-        yield Text(f"{_check(optimum['check'])} More `samples` make the estimates closer.", stressed=True)
+        yield Text(f"{_check(optimum['check'])} More samples make the estimates closer.", stressed=True)
 
 
 def _check(check: dict[str, Any]) -> str:

@@ -20,7 +20,7 @@ def read_costs(objective: LineObjective) -> Costs:
     """The config's, overruled by those of its table."""
     if not objective.cost_table:
         return objective.costs
-    table, found = read_known_table(Path(objective.cost_table), "costs"), {}
+    table, found = read_known_table(Path(objective.cost_table), "costs", objective.columns), {}
     known = {fold(name): name for name in Costs.model_fields}
     values = table.numbers("value", parse=lambda cell: parse_number(cell.removesuffix("%")))
     for row, (item, cell) in enumerate(zip(table.text("item"), table.text("value"), strict=True)):

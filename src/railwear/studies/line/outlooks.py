@@ -62,4 +62,5 @@ def _shapes(history: History, side: int) -> list[list[int]]:
     used, outlines = history.limit_shares(side)[:-1].max(axis=0), history.arrays["outlines"][:, 0, side]
     rows = [np.abs(used - share).argmin() for share in _SHAPE_SHARES if share <= used.max() + _SHAPE_SHARES[1] / 2]
     points = np.linspace(0, outlines.shape[-1] - 1, _SHAPE_POINTS).round().astype(int)
+    outlines = np.minimum(outlines, [[outlines[0, 0].max()], [np.inf]])  # deep wear runs out beyond the field side
     return [(1e4 * outlines[row][:, points].T).round().astype(int).ravel().tolist() for row in rows]

@@ -70,6 +70,7 @@ class LineObjective(Settings):
 
     costs: Costs = Costs()
     cost_table: NameOrFile | None = Field(None, description="With the columns item and value; it overrules `costs`.")
+    columns: Columns = ()
     currency: str = Field("", max_length=10, description="Only a label.")
     budget: NonNegativeFloat | None = Field(None, description="The most that the plan's outlay may be.")
     lubricator_reach_m: float = Field(1500, ge=50, le=20_000, description="[E] Of track that one grease unit serves.")

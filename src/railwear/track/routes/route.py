@@ -85,6 +85,21 @@ class Route:
                 curve.cant_faults = tuple(f for f in curve.cant_faults if f in ("missing", "excessive"))
         return route
 
+    def run_of(self, curve: Curve) -> list[Curve]:
+        """The curve and all that join it without a straight between."""
+        first = last = curve.number - 1
+        while self.curves[first].touches_previous:
+            first -= 1
+        while self.curves[last].touches_next:
+            last += 1
+        return self.curves[first : last + 1]
+
+    def sections_of(self, curves: Sequence[Curve], margin_m: float = 0.0) -> list[Section]:
+        """From the first of these curves to the last, with up to `margin_m` of the straights beside them."""
+        first, last = curves[0], curves[-1]
+        before, after = self.margins(first, margin_m)[0], self.margins(last, margin_m)[1]
+        return self.sections(first.distance_m - before, last.distance_m + last.length_m + after)
+
     def margins(self, curve: Curve, most_m: float) -> tuple[float, float]:
         """The lengths of straight track before and after a curve, each up to `most_m`."""
         to_ends = curve.distance_m, self.length_m - curve.distance_m - curve.length_m
