@@ -21,15 +21,15 @@ studies:
       interval_mt: 40
       numerics: {time_step_ms: 2}
     objective: {measure: peak_wear, limits: high_speed}
-    surrogate: {criterion: mape_pct, hidden_sizes: [3, 6]}
+    surrogate: {hidden_sizes: [3, 6]}
     search: {method: ga, population: 60, generations: 40}
     verify: {min_rounds: 9, max_rounds: 9}
     sensitivity: {base_samples_log2: 9}
 
   alignment:
     kind: alignment
-    samples: 40
-    batch_size: 10
+    samples: 36
+    batch_size: 12
     test_share: 0.25
     simulation:
       rail: CHN60
@@ -37,14 +37,14 @@ studies:
       traffic: [{vehicle: metro_a}]
       timetable: {trains_per_day: 40, cars_per_train: 6, years: 10}
       whole_life: false  # the samples stop after those years; railwear predict simulates each curve's life itself
-    objective: {deflection_deg: 30, radius_m: [300, 800]}
+    objective: {deflection_deg: 30, radius_m: [300, 800], fresh_tracks: 2}
     surrogate:
       models: [linear, gaussian_process, process_per_part, ann, pso_ann]
       hidden_sizes: [4]
       criterion: mape_pct
       folds: 4
     search: {method: pso, population: 30, generations: 40}
-    verify: {tolerance_pct: 5, max_rounds: 3}
+    verify: {tolerance_pct: 5, max_rounds: 2}
     check_ranking: false  # true also simulates each variable's extremes
 
   suspension:

@@ -55,6 +55,12 @@ def batch_markers(wildcards):
     return [str(path) for path in plan.batch_markers(STUDIES[wildcards.study], workers)]
 
 
+def share_of_cores(wildcards):
+    """For each of the studies that run together. Beyond 8, a stage's own Python would hold its simulations up."""
+    running = set(workflow.dag_settings.targets) & set(STUDIES) or STUDIES
+    return min(max((workflow.resource_settings.cores or 1) // len(running), 1), 8)
+
+
 def screening(wildcards):
     return rules.screen.output if STUDIES[wildcards.study].screens else []
 

@@ -6,7 +6,7 @@ rule optimise:
         "results/{study}/search.json",
     log:
         "results/{study}/logs/optimise.log",
-    threads: 2  # for the baseline's simulations
+    threads: share_of_cores  # for the baseline's simulations
     conda:
         ENVIRONMENT
     script:
@@ -23,7 +23,8 @@ rule verify:
         directory("results/{study}/optimum"),
     log:
         "results/{study}/logs/verify.log",
-    threads: 2
+    threads: share_of_cores
+    priority: 1  # it is the longest job of its study
     conda:
         ENVIRONMENT
     script:

@@ -78,7 +78,16 @@ class AlignmentStudy(SimulatedStudy[AlignmentSettings]):
         deficiency = self.describe(points)["deficiency_mm"]
         logs = np.log([curves.radius_m, curves.transition_m])
         gradients = curves.entry_gradient_permille, first, last, curves.exit_gradient_permille
-        return np.column_stack([*logs, circle, deficiency, *gradients, np.maximum(np.abs(first), np.abs(last))])
+        steepest, circle_share = (
+            np.maximum(np.abs(first), np.abs(last)),
+            1 / (1 + 2 * curves.transition_m / curves.circle_length_m),
+        )
+        return np.column_stack([*logs, circle, deficiency, *gradients, steepest, circle_share])
+
+    def own_inputs(self) -> dict[str, list[int]]:
+        """The last feature, the circle's share of the curve, matters only to the mean along it."""
+        others = list(range(self.features(np.zeros((1, len(self.variables)))).shape[1] - 1))
+        return {name: others for name in self.outputs if name != "mean_area_mm2"}
 
     def request(self, point: np.ndarray) -> Request:
         simulation = self.settings.simulation

@@ -10,11 +10,11 @@ import numpy as np
 from railwear.errors import InputError
 from railwear.pipeline.plan import simulation_key
 from railwear.pipeline.stages import read_json
+from railwear.pipeline.training import Predictor
 from railwear.studies.alignment.geometry import Geometry
 from railwear.studies.alignment.measures import RAILS, WEAR_ENDS
 from railwear.studies.alignment.settings import AlignmentSettings
 from railwear.studies.alignment.study import WEAR_OUTPUTS, AlignmentStudy
-from railwear.surrogates.storage import load_surrogate
 from railwear.tasks.prediction.project import ChosenStudy
 from railwear.track.routes import Curve
 
@@ -68,10 +68,10 @@ class Surrogates:
         covered = as_trained & np.array(in_form) & np.all(np.abs(points - 0.5) <= 0.5 + _EDGE, axis=1)
         if not covered.any():
             return covered, {}
-        features, models = self.study.features(np.clip(points[covered], 0, 1)), self.study.folder / "models"
         try:
-            values = {name: load_surrogate(models / f"{name}.npz").predict(features) for name in self.study.outputs}
-        except InputError:
+            values = Predictor.load(self.study, searched_only=False).predict_all(np.clip(points[covered], 0, 1))
+        except (InputError, OSError, ValueError):
+            models = self.study.folder / "models"
             raise UnusableError(f"A model in {models} is damaged; the next run of the study rebuilds it") from None
         # A rail that wears out within the timetable's years stops there, which the surrogates do not know.
         share_of_century = self.study.simulator.tonnes / self.study.simulator.longest
