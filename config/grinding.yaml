@@ -23,8 +23,8 @@ studies:
         right: {interval_mt: [40, 320]}  # the low rail cracks far less
       limits: {preset: main_line}
       cracks: {limit_mm: 3}  # this line's rule: a deeper head check ends the rail's life
-    objective: {baseline_intervals: 3, front_designs: 1, finalists: 2}
+    objective: {baseline_intervals: 3, front_designs: 1, finalists: 2, fresh_tracks: 3}
     surrogate: {models: [linear, gaussian_process]}
     search: {population: 40, generations: 40}
-    verify: {min_rounds: 4, max_rounds: 4, tolerance_pct: 5}
+    verify: {min_rounds: 3, max_rounds: 3, tolerance_pct: 5}
     sensitivity: {base_samples_log2: 10}

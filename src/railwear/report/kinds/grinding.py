@@ -228,7 +228,7 @@ def _trade_offs(study: GrindingStudy) -> Picture:
         axis.set(xlabel=TRADE_OFFS[x], ylabel=TRADE_OFFS[y])
     figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
     caption = (
-        "Every point was simulated, at the fastest crack growth; optimum/trade_offs.csv lists them. A design is "
+        "Every point was simulated, at the central crack growth; optimum/trade_offs.csv lists them. A design is "
         "chosen by its life, which also depends on where the metal goes, so it need not lie on the front."
     )
     return Picture("trade_offs", figure, caption)

@@ -16,7 +16,7 @@ from railwear.simulation.request import Arrays
 from railwear.studies.grinding.choice import UNTOUCHED, LifeRatio, best_of, least_regret, objection, typical
 from railwear.studies.grinding.deliverables import export
 from railwear.studies.grinding.simulation import GrindingPlan
-from railwear.studies.grinding.study import GROWTHS, SEARCHED_GROWTH, GrindingStudy, first_end, life_mt
+from railwear.studies.grinding.study import CRACK_ROOM, GROWTHS, GrindingStudy, first_end, life_mt
 from railwear.studies.grinding.trade_offs import simulate_front, trade_offs
 from railwear.wear.passage import SIDES
 
@@ -56,7 +56,7 @@ def conclude(study: GrindingStudy, verification: Verification, exports: Path) ->
         with replacing(exports / f"{label}_life.npz") as temporary:
             np.savez(temporary, **samples[name][CENTRAL, 0].arrays)
     outcomes = {name: _outcome(study, plans[name], samples[name]) for name in (plans if not fault else simpler)}
-    searched = study.lives([study.regrinding], [SEARCHED_GROWTH]).item()
+    searched = study.lives([study.regrinding], [CENTRAL]).item()
     scan, scanned = study.regrinding_scan
     record = verification.record(trial) | {
         "baseline": None if searched.failure else study.measure(searched.arrays)["objective"],
@@ -91,10 +91,13 @@ def conclude(study: GrindingStudy, verification: Verification, exports: Path) ->
 def _best_finalist(study: GrindingStudy, verification: Verification) -> tuple[Trial, list[dict[str, Any]]]:
     """The best trials within the constraints are simulated at every rate of growth, on the searched draw.
 
-    Those that lose to the baseline at no rate come first.
+    The baseline's shape and interval, cut as the designs are, is always among them. Those that lose to the baseline
+    at no rate come first.
     """
     trials = sorted(verification.trials, key=lambda trial: trial.rank)
-    trials = [trial for trial in trials if not trial.broken][: study.settings.objective.finalists] or trials[:1]
+    searched = [trial for trial in trials if not trial.broken and trial is not verification.baseline]
+    plain = [] if _breaches(verification.baseline) else [verification.baseline]
+    trials = [*plain, *searched[: study.settings.objective.finalists]] or trials[:1]
     plans = [study.regrinding, *(study.plan(trial.candidate) for trial in trials)]
     baseline, *others = _lives_mt(study.lives(plans, GROWTHS)[..., 0])
     lives = np.array(others)
@@ -103,12 +106,16 @@ def _best_finalist(study: GrindingStudy, verification: Verification) -> tuple[Tr
     return trials[kept[least_regret(lives[kept])]], rows
 
 
+def _breaches(trial: Trial) -> list[str]:
+    return [name for name in trial.broken if name != CRACK_ROOM]
+
+
 def _fault(study: GrindingStudy, trial: Trial, samples: np.ndarray) -> str:
     """What rules the design out whatever its life. Its constraints count as means over the fresh draws."""
     if failure := next((sample.failure for sample in samples.flat if sample.failure), ""):
         return f"fails on fresh track: {failure}"
     excesses = study.constraints(trial.candidate, _mean_measures(study, samples))
-    broken = trial.broken or [name for name, excess in excesses.items() if excess > 0]
+    broken = _breaches(trial) or [name for name, excess in excesses.items() if excess > 0 and name != CRACK_ROOM]
     return f"breaks a constraint ({', '.join(broken)})" if broken else ""
 
 

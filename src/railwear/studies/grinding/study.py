@@ -11,7 +11,7 @@ from railwear.errors import InputError
 from railwear.pipeline.cache import Sample
 from railwear.pipeline.simulated import SimulatedStudy
 from railwear.pipeline.study import Output, Values
-from railwear.simulation.cracks import GROWTH_FACTORS
+from railwear.simulation.cracks import CENTRAL, GROWTH_FACTORS
 from railwear.simulation.history import History, Life
 from railwear.simulation.operation import LONGEST_LIFE_YEARS
 from railwear.simulation.request import Arrays, Request
@@ -28,9 +28,10 @@ TRADE_OFFS = {
     "ground_mm2_per_mt": "ground off [mm\N{SUPERSCRIPT TWO} per Mt]",
 }
 GROWTHS = range(len(GROWTH_FACTORS))
-SEARCHED_GROWTH = GROWTHS[-1]
-"""The fastest: a plan that keeps those cracks under their limit keeps slower ones too."""
+CRACK_ROOM = "room for faster cracks"
+"""A constraint that only steers the search, which runs at the central growth. Finalists meet the faster cracks."""
 
+_CRACK_SHARE = 1 / 3  # [E] of their limit, at the central growth: the fastest cracks then stay below it
 _MOST_FURTHER_INTERVALS = 2
 _LEAST = 1e-3  # keeps logarithms finite
 _OTHER_RAIL = 0.1  # its weight in the objective, so that it is not ground more than helps the first
@@ -55,7 +56,7 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
         super().__init__(name, settings, results, threads)
         self.simulator = LifeSimulator(settings.simulation, self.cache)
         self.variables = list(VARIABLES)
-        supporting = [*TRADE_OFFS, "conicity", "safety_share", "hunting_share"]
+        supporting = [*TRADE_OFFS, "crack_mm", "conicity", "safety_share", "hunting_share"]
         self.outputs = {"objective": Output("rail lives used in 100 Mt", logarithmic=True)} | {
             name: Output(name, logarithmic=True, supporting=True) for name in supporting
         }
@@ -67,7 +68,7 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
         return GrindingPlan(point, self.settings.simulation.grinding.cut)
 
     def request(self, point: np.ndarray) -> Request:
-        return self.simulator.request(self.plan(point), SEARCHED_GROWTH)
+        return self.simulator.request(self.plan(point), CENTRAL)
 
     def lives(self, plans: Sequence[GrindingPlan], growths: Sequence[int], draws: Sequence[int] = (0,)) -> np.ndarray:
         """Samples by plan, rate of crack growth and draw.
@@ -92,7 +93,7 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
             "worn_mm2_per_mt": max(1e6 * (lost - ground) / mt, _LEAST),
             "damage_per_mt": max(1e6 * arrays["damage"].max() / max(history.tonnes[-1], 1), _LEAST),
             "ground_mm2_per_mt": max(1e6 * ground / mt, _LEAST),
-            "crack_mm": 1e3 * max(history.crack(side, life.tonnes, growth) for side in sides),
+            "crack_mm": max(_LEAST, *(1e3 * history.crack(side, life.tonnes, growth) for side in sides)),
             "shakedown_index": arrays["shakedown"].max(),
             "conicity": max(np.nan_to_num(arrays["conicity"]).max(), _LEAST),
             "safety_share": self._safety_share(history),
@@ -150,7 +151,10 @@ class GrindingStudy(SimulatedStudy[GrindingSettings]):
 
     def constraints(self, candidates: np.ndarray, values: Values) -> dict[str, np.ndarray]:
         names = {"conicity": "conicity", "safety_share": "safety limits", "hunting_share": "hunting"}
-        return {names[name]: values[name] / ceiling - 1 for name, ceiling in self._ceilings.items()}
+        excesses = {names[name]: values[name] / ceiling - 1 for name, ceiling in self._ceilings.items()}
+        return excesses | {
+            CRACK_ROOM: values["crack_mm"] / (_CRACK_SHARE * self.settings.simulation.cracks.limit_mm) - 1
+        }
 
     def headline(self, summary: dict[str, Any]) -> dict[str, Any]:
         return {name: summary["optimum"][name] for name in ("life_mt", "life_years")}
