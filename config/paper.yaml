@@ -2,7 +2,7 @@
 studies:
   profile:
     kind: profile
-    samples: 160
+    samples: 320
     batch_size: 40
     simulation:
       rail: 60N
@@ -31,7 +31,7 @@ studies:
       limits: high_speed
       fresh_tracks: 2
     search: {method: ga, population: 100, generations: 40}
-    verify: {min_rounds: 48, max_rounds: 50, exploring_share: 0.75}
+    verify: {min_rounds: 48, max_rounds: 54, exploring_share: 0.75}
     sensitivity: {base_samples_log2: 10}
 
   alignment:
@@ -46,7 +46,7 @@ studies:
       timetable: {trains_per_day: 40, cars_per_train: 6, years: 10}  # 56.064 Mt
       contact: {model: kik_piotrowski, friction: 0.35}
       wheel_ages: new
-      least_steps: 48  # steps: {tonnage_t: 140160} is the paper's fixed step
+      least_steps: 28  # steps: {tonnage_t: 140160} is the paper's fixed step
       whole_life: false
     objective: {deflection_deg: 30, radius_m: [300, 800]}
     surrogate:

@@ -104,9 +104,10 @@ def _case_for(study: ProfileStudy, crown: dict[str, Any], search_error_pct: floa
         "never" if tonnage is None else f"after {tonnage:,.0f} Mt"
         for tonnage in (payback["mean"], *payback["interval"])
     )
+    paid = f"pays for that in saved wear {mean} (at best {soonest}, at worst {latest})"
     yield (
         f"Price: a first cut of {crown['removed_area_mm2']:.1f} {_AREA} a rail, at most {crown['max_depth_mm']:.2f} mm "
-        f"deep. The wear that it saves makes up for that {mean} (at best {soonest}, at worst {latest})."
+        f"deep. It {'never pays for that' if soonest == 'never' else paid}."
     )
     new_wheels = crown.get("change_with_new_wheels_pct")
     wheels = "" if new_wheels is None else f" (with new wheels alone, the deepest wear {_moves(new_wheels)})"
