@@ -39,6 +39,7 @@ _OTHER_KIND = 2.0  # of those differences, for another section or other trains
 _WIDE_M = 5000.0  # wider curves are much alike
 _SIMULATED_M = 30.0
 _SETTLING_S, _LEAST_SETTLING_M = 1.0, 20.0
+_SETTLING_M_PER_MM = 0.25  # of cant, which is run up there: a steeper ramp would set a wagon rolling
 
 
 class Place(NamedTuple):
@@ -146,10 +147,11 @@ class Railway:
         service = self.simulators[site.conditions].request(
             Stretch([section], one_zone, 0, site.speed_km_h, site.gauge_mm)
         )
+        least = max(_LEAST_SETTLING_M, _SETTLING_M_PER_MM * abs(site.cant_mm))
         flows = [
             flow
             if flow.run.trailing_load  # a train's pull takes time to build up
-            else replace(flow, run=replace(flow.run, settling=max(_SETTLING_S * flow.run.speed, _LEAST_SETTLING_M)))
+            else replace(flow, run=replace(flow.run, settling=max(_SETTLING_S * flow.run.speed, least)))
             for flow in service.scenario.flows
         ]
         return replace(service, scenario=replace(service.scenario, flows=flows))
