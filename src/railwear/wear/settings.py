@@ -23,7 +23,7 @@ class WearLaw(NamedTuple):
 LAWS = {
     "jendel": WearLaw(0.18, 0.06, has_chart=True),
     "energy": WearLaw(0.42, 0.26),
-    "usfd": WearLaw(0.355, 0.24, by_work_per_area=True),
+    "usfd": WearLaw(0.355, 0.265, by_work_per_area=True),
 }
 """The scales are estimates [E]. Jendel's put a metro's wear into the recalled field ranges, and the others give the
 same wear as Jendel's on the reference curve of docs/model.md."""
